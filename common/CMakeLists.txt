@@ -1,0 +1,5 @@
+add_library(whofreed_common STATIC destination.cpp options.cpp)
+target_include_directories(whofreed_common PUBLIC ${PROJECT_SOURCE_DIR})
+# Linked into the shim too, which has no C++ runtime.
+target_compile_options(whofreed_common PRIVATE -fno-exceptions -fno-rtti)
+set_target_properties(whofreed_common PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)

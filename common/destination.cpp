@@ -1,0 +1,173 @@
+#include "common/destination.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <clocale>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+
+#include "common/trace_format.h"
+
+namespace whofreed {
+namespace {
+
+constexpr size_t kRoomForFileName = 128;
+
+std::string_view variable(const char* name) {
+  const char* value = getenv(name);
+  return value != nullptr ? value : "";
+}
+
+// Keeps a name within one path component.
+void append_component(Path& path, std::string_view name) {
+  for (const char letter : name) path << (letter == '/' ? '_' : letter);
+}
+
+void name_run(const Options& options, Destination& destination) {
+  const std::string_view job = variable("SLURM_JOB_ID");
+  const std::string_view step = variable("SLURM_STEP_ID");
+  const std::string_view pmix_job = variable("PMIX_NAMESPACE");
+  if (!options.run.empty()) {
+    destination.run << options.run;
+  } else if (!job.empty() && !step.empty()) {
+    destination.run << "slurm-" << job << '.' << step;
+  } else if (!pmix_job.empty()) {
+    destination.run << pmix_job;
+  } else {
+    destination.run << wall_clock() / 1'000'000'000 << '-' << getpid();
+  }
+}
+
+Message expand_output(std::string_view pattern, Path& path) {
+  for (std::string_view rest = pattern; !rest.empty();) {
+    const size_t close = rest.find('}');
+    size_t taken = 1;
+    if (rest.starts_with("%q{") && close != std::string_view::npos) {
+      const FixedText<256> name(std::string_view(rest.data() + 3, close - 3));
+      const char* value = getenv(name.c_str());
+      if (value == nullptr) return Message("the output folder needs ", name.view(), ", which is not set");
+      path << value;
+      taken = close + 1;
+    } else if (rest.starts_with("%%")) {
+      path << '%';
+      taken = 2;
+    } else if (rest.starts_with('%')) {
+      return Message("in the output folder '", pattern, "', % must start %q{VAR} or be written %%");
+    } else {
+      path << rest.front();
+    }
+    rest.remove_prefix(taken);
+  }
+  return {};
+}
+
+Message name_folder(const Options& options, Destination& destination) {
+  Path given;
+  if (options.output.empty()) {
+    append_component(given << "whofreed.", destination.run.view());
+  } else if (Message problem = expand_output(options.output, given); !problem.empty()) {
+    return problem;
+  }
+  if (!given.view().starts_with('/')) {
+    std::array<char, PATH_MAX> current{};
+    if (syscall(SYS_getcwd, current.data(), current.size()) < 0) {
+      return Message("cannot name the current folder: ", describe_errno(errno),
+                     "; give an absolute output folder");
+    }
+    destination.folder << current.data() << (current[1] != '\0' ? "/" : "");
+  }
+  destination.folder << given.view();
+  if (destination.folder.view().size() + kRoomForFileName > PATH_MAX)
+    return Message("the output path is too long");
+  return {};
+}
+
+// Returns 0 or an errno.
+int make_folders(const Path& folder) {
+  const std::string_view path = folder.view();
+  const Path inside(path, "/.");  // fails for a plain file
+  const auto writable = [&] { return access(inside.c_str(), W_OK | X_OK) == 0; };
+  if (writable()) return 0;
+  for (size_t end = 1; end <= path.size(); ++end) {
+    if (end < path.size() && path[end] != '/') continue;
+    if (mkdir(Path(std::string_view(path.data(), end)).c_str(), S_IRWXU) != 0 && errno != EEXIST)
+      return errno;
+  }
+  return writable() ? 0 : errno;
+}
+
+}  // namespace
+
+Message prepare_destination(const Options& options, Destination& destination) {
+  name_run(options, destination);
+  if (options.launch.empty()) {
+    destination.launch << wall_clock() << '-' << getpid();
+  } else {
+    destination.launch << options.launch;
+  }
+  if (Message problem = name_folder(options, destination); !problem.empty()) return problem;
+  if (const int error = make_folders(destination.folder); error != 0) {
+    return Message("cannot write to the output folder ", destination.folder.view(), ": ",
+                   describe_errno(error));
+  }
+  return {};
+}
+
+void export_destination(const Destination& destination) {
+  Path pattern;
+  for (const char letter : destination.folder.view()) pattern << letter << (letter == '%' ? "%" : "");
+  setenv(kOutputVariable, pattern.c_str(), 1);
+  setenv(kRunVariable, destination.run.c_str(), 1);
+  setenv(kLaunchVariable, destination.launch.c_str(), 1);
+}
+
+int create_trace_file(const Destination& destination, int pid, Path& path) {
+  for (unsigned image = 1;; ++image) {
+    path.clear();
+    append_component(path << destination.folder.view() << '/', host_name().view());
+    path << '.' << pid << '.' << image << trace::kFileSuffix;
+    // A raw call, since open is a cancellation point and this may run inside malloc.
+    const long file =
+        syscall(SYS_openat, AT_FDCWD, path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file >= 0 || errno != EEXIST) return static_cast<int>(file);
+  }
+}
+
+FixedText<72> host_name() {
+  utsname system{};
+  uname(&system);
+  return FixedText<72>(system.nodename);
+}
+
+uint64_t wall_clock() {
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME, &now);
+  return static_cast<uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(now.tv_nsec);
+}
+
+uint64_t start_ticks(int pid) {
+  std::array<char, 512> line{};
+  const long file =
+      syscall(SYS_openat, AT_FDCWD, FixedText<32>("/proc/", pid, "/stat").c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return 0;
+  syscall(SYS_read, file, line.data(), line.size() - 1);
+  syscall(SYS_close, file);
+  // Field 2 is the name in brackets, and may hold spaces and brackets itself.
+  const char* field = strrchr(line.data(), ')');
+  if (field == nullptr || field[2] == 'Z') return 0;
+  for (int number = 2; number < 22 && field != nullptr; ++number) field = strchr(field + 1, ' ');
+  return field != nullptr ? strtoull(field, nullptr, 10) : 0;
+}
+
+std::string_view describe_errno(int error) {
+  // glibc returns a static object for "C".
+  return strerror_l(error, newlocale(LC_ALL_MASK, "C", nullptr));
+}
+
+}  // namespace whofreed

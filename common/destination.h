@@ -1,0 +1,38 @@
+// Names a run and finds its folder, the same way for the command and for a preloaded shim. Nothing here
+// allocates.
+#pragma once
+
+#include "common/fixed_text.h"
+#include "common/options.h"
+
+namespace whofreed {
+
+struct Destination {
+  FixedText<160> run;
+  FixedText<160> launch;
+  Path folder;  // absolute, so that it survives chdir
+};
+
+// Fills in `destination`, and makes its folder for the owner alone. Returns what is wrong, or nothing.
+// A new launch is named if `options` has none.
+Message prepare_destination(const Options& options, Destination& destination);
+
+// Sets the variables that make descendants part of this launch. This one allocates.
+void export_destination(const Destination& destination);
+
+// Creates a file for process `pid` in the folder, never over an earlier one, and gives its path.
+// Returns a close-on-exec descriptor for reading and writing, or -1 with errno set.
+int create_trace_file(const Destination& destination, int pid, Path& path);
+
+FixedText<72> host_name();
+
+// Nanoseconds since the epoch.
+uint64_t wall_clock();
+
+// When the process started, in the kernel's ticks since boot; 0 if it is gone or a zombie.
+uint64_t start_ticks(int pid);
+
+// strerror without translation, which would allocate.
+std::string_view describe_errno(int error);
+
+}  // namespace whofreed

@@ -1,0 +1,257 @@
+// The bytes of a trace file; docs/trace-format.md is the prose form.
+//
+// A file is a Header and then records, each a multiple of 8 bytes long. Within a version, records only gain
+// fields at their end and enums only gain values: a reader zero-extends short records and skips unknown ones.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace whofreed::trace {
+
+inline constexpr std::array<char, 8> kMagic{'W', 'H', 'O', 'F', 'R', 'E', 'E', 'D'};
+inline constexpr uint32_t kVersion = 1;
+inline constexpr std::string_view kFileSuffix = ".wft";
+inline constexpr uint64_t kMaxFileSize = uint64_t{256} << 20;
+inline constexpr uint32_t kRecordAlignment = 8;
+
+// The file offset of an earlier record, or 0 for none.
+using Ref = uint32_t;
+
+struct Header {
+  std::array<char, 8> magic = kMagic;
+  uint32_t version = kVersion;
+  uint32_t buffered = 0;      // 1: counters reach the file only at errors and at the end
+  uint64_t used = 0;          // where the records end; a shorter file was cut off
+  uint64_t lost_records = 0;  // did not fit: a full disk, or kMaxFileSize
+};
+
+enum class Type : uint32_t { Text = 1, Process, Module, Stack, Thread, Event, Finding, Launch };
+
+struct Record {
+  uint32_t size = 0;  // with this prefix, trailing data and padding
+  Type type{};
+};
+
+// Followed by `length` bytes in no particular encoding.
+struct Text {
+  static constexpr Type kType = Type::Text;
+  Record record;
+  uint64_t length = 0;
+};
+
+enum class Heap : uint32_t {
+  Mimalloc,  // small blocks from mimalloc, large ones from glibc
+  System,    // all from glibc
+  Foreign,   // all from the program's own allocator, Process::heap_library: no guard bytes
+};
+
+enum class End : uint32_t {
+  None,  // still running, or killed without a chance to say so
+  Exit,
+  Signal,
+  Exec,
+};
+
+// Bits of Process::gaps: what was not watched.
+enum Gap : uint32_t {
+  kOwnMalloc = 1U << 0,     // Process::heap_library defines malloc ahead of the shim
+  kOwnOperators = 1U << 1,  // the program replaces new or delete, so their pairing is not checked
+  kNoUnwinder = 1U << 2,    // libunwind could not be loaded: stacks have one frame
+  kUntracked = 1U << 3,     // the ledger ran out of memory: some blocks are not in it
+  kStacksFull = 1U << 4,    // the stack table ran out of memory: some events have no stack
+  kHandoffsFull = 1U << 5,  // too many distinct cross-thread frees: later ones are counted but not listed
+};
+
+// One program image. A pid that calls exec has one file for each image. Updated in place.
+struct Process {
+  static constexpr Type kType = Type::Process;
+  Record record;
+  uint32_t pid = 0;
+  uint32_t parent_pid = 0;
+  int32_t rank = -1;
+  uint32_t forked = 0;       // 1: a copy of its parent, whose blocks it inherited
+  uint64_t started_at = 0;   // nanoseconds since the epoch
+  uint64_t start_ticks = 0;  // field 22 of /proc/PID/stat: tells this process from a later one with its pid
+  Ref run = 0;
+  Ref launch = 0;  // shared by everything that descends from one `run`, `record` or preloaded command
+  Ref host = 0;
+  Ref command = 0;  // arguments, each ended by a zero byte
+  Heap heap{};
+  Ref heap_library = 0;
+  uint32_t depth = 0;
+  uint32_t gaps = 0;
+  uint64_t quarantine_bytes = 0;
+  End end{};
+  int32_t end_value = 0;  // exit status or signal number
+  Ref exec_target = 0;
+  uint32_t checked = 0;  // 1: live and quarantined blocks were checked for damage at the end
+};
+
+// One file at one load address.
+struct Module {
+  static constexpr Type kType = Type::Module;
+  Record record;
+  uint32_t id = 0;  // from 1
+  Ref path = 0;
+  Ref build_id = 0;  // raw bytes
+  uint32_t is_executable = 0;
+  uint64_t bias = 0;       // address in the process minus address in the file
+  uint64_t file_size = 0;  // with modified_at, identifies a file that has no build id
+  uint64_t modified_at = 0;
+};
+
+// A module id, or 0 for code outside all modules, and an address inside the calling or faulting instruction.
+struct Frame {
+  static constexpr int kAddressBits = 48;
+  uint64_t bits = 0;
+
+  static constexpr Frame of(uint32_t module, uint64_t address) {
+    return {uint64_t{module} << kAddressBits | Frame{address}.address()};
+  }
+  [[nodiscard]] constexpr uint32_t module() const { return static_cast<uint32_t>(bits >> kAddressBits); }
+  [[nodiscard]] constexpr uint64_t address() const { return bits & ((uint64_t{1} << kAddressBits) - 1); }
+};
+
+// Followed by `count` Frames, innermost first. None is the shim's.
+struct Stack {
+  static constexpr Type kType = Type::Stack;
+  Record record;
+  uint32_t count = 0;
+  uint32_t truncated = 0;  // 1: the depth limit was reached, so outer frames may be missing
+};
+
+struct ThreadIdentity {
+  uint32_t id = 0;   // from 1, never reused; 0 is an unknown thread
+  uint32_t tid = 0;  // 0 if the thread ended so long ago that only its number is known
+  uint32_t pid = 0;  // an ancestor's, for the owner of a block inherited through fork
+  uint32_t creator = 0;
+  Ref created_at = 0;  // a Stack
+  std::array<char, 20> name{};
+};
+
+// Updated in place. The record with id 0 sums up the ended threads whose records were reused.
+struct Thread {
+  static constexpr Type kType = Type::Thread;
+  Record record;
+  uint64_t allocations = 0;
+  uint64_t allocated_bytes = 0;
+  uint64_t own_frees = 0;  // of blocks that it owned
+  uint64_t own_freed_bytes = 0;
+  uint64_t other_frees = 0;  // of blocks that it did not own
+  // These two keep what other threads write a cache line away from what this one writes.
+  ThreadIdentity identity;
+  std::array<uint64_t, 3> unused{};
+  uint64_t freed_by_others = 0;
+  uint64_t bytes_freed_by_others = 0;
+};
+
+enum class Role : uint32_t {
+  BadFree,
+  Free,
+  Alloc,
+  Call,
+  PreviousFree,   // of an earlier block at the same address
+  PreviousAlloc,  // of an earlier block at the same address
+  Neighbour,      // the allocation of the next block in memory
+};
+
+struct Event {
+  static constexpr Type kType = Type::Event;
+  Record record;
+  Role role{};
+  Ref function = 0;  // "free", "operator new[]"; none for a crash outside a watched call
+  Ref stack = 0;
+  uint32_t unused = 0;
+  ThreadIdentity thread;
+};
+
+enum class Kind : uint16_t {
+  DoubleFree,
+  InvalidFree,
+  MismatchedFree,
+  Overflow,
+  WriteAfterFree,
+  Crash,
+  CrossThreadFree,
+};
+
+enum class Severity : uint16_t { Error, Warning, Note };
+
+enum class Where : uint16_t { None, Interior, Stack, Static, Mapped, Unmapped, Unknown };
+
+enum class Detail : uint16_t {
+  None,
+  WrongFamily,     // mismatched-free; a note where an operator private to some module could explain it
+  WrongSize,       // mismatched-free: `given` bytes, not `size`
+  WrongAlignment,  // mismatched-free: `given`, not `expected`; 0 is the default alignment
+  RanThrough,      // overflow: every guard byte changed, so the write may have gone further
+  OnlyGuardEnd,    // overflow: only the last guard bytes changed; may be a write before the Neighbour's start
+  FaultAddress,    // crash: `address` is what the instruction tried to touch
+  StackOverflow,   // crash: as FaultAddress, and it lies just beyond the stack pointer
+  ManyThreads,     // cross-thread-free: also between other threads than those of the events
+};
+
+// When damage came to light.
+enum class Moment : uint32_t { None, Free, QuarantineEnd, Exit, Exec, Crash };
+
+// The first occurrence of one kind with one set of stacks. `count`, `owner_frees` and ManyThreads are
+// updated.
+struct Finding {
+  static constexpr Type kType = Type::Finding;
+  static constexpr uint64_t kOwnerFreesLimit = 10000;
+  Record record;
+  Kind kind{};
+  Severity severity{};
+  Where where{};
+  Detail detail{};
+  uint64_t count = 0;
+  uint64_t time = 0;  // nanoseconds since the epoch
+  Ref allocator = 0;
+  Moment moment{};
+  uint64_t address = 0;  // given to the call; for damage, the block; for a crash, see Detail
+  uint64_t block = 0;    // 0 if there is no block
+  uint64_t size = 0;
+  uint64_t given = 0;
+  uint64_t expected = 0;
+  uint64_t changed_from =
+      0;  // overflow: the changed guard bytes, as a half-open range of offsets in the block
+  uint64_t changed_to = 0;
+  uint64_t owner_frees = 0;  // cross-thread-free: blocks of that site freed by their owner, up to the limit
+  int32_t signal = 0;
+  uint32_t module = 0;  // Where::Static: the module that holds `address`
+  std::array<Ref, 6> events{};
+};
+
+// What only `whofreed run` can see, in a file of its own: how the program that it started ended.
+struct Launch {
+  static constexpr Type kType = Type::Launch;
+  Record record;
+  uint32_t pid = 0;
+  End end{};
+  int32_t end_value = 0;
+  Ref run = 0;
+  Ref launch = 0;
+  Ref host = 0;
+  Ref command = 0;
+  uint32_t unused = 0;
+};
+
+constexpr uint64_t padded(uint64_t size) {
+  return (size + kRecordAlignment - 1) & ~uint64_t{kRecordAlignment - 1};
+}
+
+// As in reports.
+constexpr std::string_view name(Kind kind) {
+  constexpr std::array<std::string_view, 7> kNames{"double-free",      "invalid-free",     "mismatched-free",
+                                                   "overflow",         "write-after-free", "crash",
+                                                   "cross-thread-free"};
+  return static_cast<size_t>(kind) < kNames.size() ? kNames[static_cast<size_t>(kind)] : "unknown";
+}
+
+static_assert(sizeof(Header) == 32 && sizeof(Text) == 16 && sizeof(Process) == 96 && sizeof(Module) == 48);
+static_assert(sizeof(Stack) == 16 && sizeof(Thread) == 128 && sizeof(Event) == 64);
+static_assert(sizeof(Finding) == 136 && sizeof(Launch) == 40);
+
+}  // namespace whofreed::trace
