@@ -1,0 +1,40 @@
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+
+#include "analyzer/crash_report.h"
+#include "analyzer/launch/commands.h"
+#include "analyzer/report_command.h"
+#include "common/options.h"
+
+namespace {
+
+int run_command(int argc, char** argv) {
+  CLI::App app("Finds who freed a block, in programs that need no rebuild.", "whofreed");
+  app.set_version_flag("--version", "whofreed " WHOFREED_VERSION);
+  app.require_subcommand(1);
+  int status = 0;
+  whofreed::add_launch_commands(app, status);
+  whofreed::add_report_command(app, status);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
+  }
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    spdlog::set_default_logger(spdlog::stderr_logger_st("whofreed"));
+    spdlog::set_pattern("%n: %v");
+    whofreed::report_own_crashes();
+    return run_command(argc, argv);
+  } catch (const std::exception& error) {
+    spdlog::error("{}", error.what());
+    return whofreed::kUsageStatus;
+  }
+}
