@@ -1,0 +1,12 @@
+add_library(whofreed_launch STATIC
+  commands.cpp
+  launch_record.cpp
+  preload.cpp
+  program.cpp
+  recording.cpp
+  run.cpp
+  signal_relay.cpp
+  supervise.cpp
+  watchable.cpp
+)
+target_link_libraries(whofreed_launch PUBLIC whofreed_report PRIVATE PkgConfig::libdw)

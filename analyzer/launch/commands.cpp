@@ -1,0 +1,93 @@
+#include "analyzer/launch/commands.h"
+
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "analyzer/launch/run.h"
+#include "common/options.h"
+
+namespace whofreed {
+namespace {
+
+void add_recording_options(CLI::App& command, RecordingFlags& flags) {
+  for (const OptionSpec& spec : option_specs()) {
+    if (spec.flag.empty()) continue;
+    const auto keep = [&flags, &spec](const std::string& value) { flags.push_back({&spec, value}); };
+    const std::string help = fmt::format("{} [{}]", spec.help, spec.variable);
+    command.add_option_function<std::string>(std::string(spec.flag), keep, help)
+        ->type_name(std::string(spec.value_name))
+        ->default_str(std::string(spec.default_value))
+        ->take_last()
+        ->group("Recording");
+  }
+}
+
+// CLI11 would read meaning into the program's arguments, such as `[a,b]` for a list. So this positional
+// refuses every word, which leaves them all untouched in remaining(); it is there to keep `--` in `command`.
+void accept_program(CLI::App& command) {
+  command.prefix_command()->validate_positionals();
+  command.add_option("PROGRAM", "The program; everything after it is its own")->check([](const std::string&) {
+    return "left for remaining()";
+  });
+}
+
+Arguments program_arguments(const CLI::App& command) {
+  Arguments words = command.remaining();
+  const std::string hint = fmt::format("see `whofreed {} --help`", command.get_name());
+  if (!words.empty() && words.front() == "--") {
+    words.erase(words.begin());
+  } else if (!words.empty() && words.front().starts_with('-')) {
+    throw std::runtime_error(fmt::format("unknown option {}; {}", words.front(), hint));
+  }
+  if (words.empty()) throw std::runtime_error(fmt::format("no program was given; {}", hint));
+  return words;
+}
+
+// Has `command` call `launch` with the program's arguments, and keeps the statuses that a shell would give.
+template <typename Launch>
+void on_launch(CLI::App& command, int& status, Launch launch) {
+  accept_program(command);
+  command.callback([&command, &status, launch] {
+    try {
+      status = launch(program_arguments(command));
+    } catch (const CannotStart& refusal) {
+      spdlog::error("{}", refusal.what());
+      status = refusal.status();
+    }
+  });
+}
+
+void add_run_command(CLI::App& app, int& status) {
+  CLI::App& command = *app.add_subcommand("run", "Record a program, then print the report on stderr");
+  const auto options = std::make_shared<RunOptions>();
+  add_recording_options(command, options->recording);
+  add_report_options(command, options->report);
+  command.add_option("--report-file", options->report_file, "Write the report here and not on stderr")
+      ->type_name("FILE");
+  command
+      .add_option("--error-exitcode", options->error_status,
+                  "Exit status if there are errors and the program's own is 0")
+      ->check(CLI::Range(0, 255).description(""))
+      ->type_name("N")
+      ->capture_default_str();
+  on_launch(command, status, [options](const Arguments& arguments) { return run(arguments, *options); });
+}
+
+void add_record_command(CLI::App& app, int& status) {
+  CLI::App& command = *app.add_subcommand("record", "Become the program, recorded; `report` reads the trace");
+  const auto flags = std::make_shared<RecordingFlags>();
+  add_recording_options(command, *flags);
+  on_launch(command, status, [flags](const Arguments& arguments) -> int { record(arguments, *flags); });
+}
+
+}  // namespace
+
+void add_launch_commands(CLI::App& app, int& status) {
+  add_run_command(app, status);
+  add_record_command(app, status);
+}
+
+}  // namespace whofreed

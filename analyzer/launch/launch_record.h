@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analyzer/launch/program.h"
+#include "analyzer/launch/supervise.h"
+#include "common/destination.h"
+
+namespace whofreed {
+
+// Adds to the trace how the program ended, which a killed or unwatched one cannot say itself.
+// Throws std::system_error.
+void write_launch_record(const Destination& destination, const Program& program, const Ending& ending);
+
+}  // namespace whofreed

@@ -1,0 +1,81 @@
+#include "analyzer/launch/run.h"
+
+#include <fcntl.h>
+#include <spdlog/spdlog.h>
+#include <sys/stat.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+
+#include "analyzer/launch/descriptor.h"
+#include "analyzer/launch/launch_record.h"
+#include "analyzer/launch/preload.h"
+#include "analyzer/launch/supervise.h"
+#include "analyzer/launch/watchable.h"
+
+namespace whofreed {
+namespace {
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+struct Launch {
+  Program program;
+  Destination destination;
+};
+
+Launch prepare(const Arguments& arguments, const RecordingFlags& flags) {
+  const Options options = apply_flags(flags);
+  const Program program = find_program(arguments);
+  require_watchable(program.path);
+  setenv("LD_PRELOAD", preload_list().c_str(), 1);
+  return {program, begin_launch(options)};
+}
+
+// Private like the trace, since it quotes command lines and source code.
+File open_report_file(const std::string& path) {
+  constexpr mode_t kPrivate = S_IRUSR | S_IWUSR;
+  const int file = checked(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, kPrivate),
+                           "cannot write the report to " + path);
+  if (struct stat found{}; fstat(file, &found) == 0 && S_ISREG(found.st_mode)) fchmod(file, kPrivate);
+  return File(fdopen(file, "w"));
+}
+
+// The status for a program whose own is 0.
+int report(const Launch& launch, const Ending& ending, const RunOptions& options, std::FILE* out) {
+  try {
+    write_launch_record(launch.destination, launch.program, ending);
+  } catch (const std::system_error& error) {
+    spdlog::warn("{}", error.what());  // on a full disk, the evidence so far is still worth reading
+  }
+  try {
+    const TraceSelection selection{.launch = launch.destination.launch.c_str()};
+    const Verdict verdict = write_report({launch.destination.folder.c_str()}, selection, options.report, out);
+    if (verdict == Verdict::NotWatched) return kUsageStatus;
+    return verdict == Verdict::Errors ? options.error_status : 0;
+  } catch (const std::runtime_error& error) {
+    spdlog::error("{}", error.what());
+    return kUsageStatus;
+  }
+}
+
+}  // namespace
+
+int run(const Arguments& arguments, const RunOptions& options) {
+  const Launch launch = prepare(arguments, options.recording);
+  // After the folder is made, since the report may be meant to go in it.
+  const File file = options.report_file.empty() ? nullptr : open_report_file(options.report_file);
+  const Ending ending = supervise(launch.program);
+  const int status = report(launch, ending, options, file ? file.get() : stderr);
+  return ending.shell_status() != 0 ? ending.shell_status() : status;
+}
+
+void record(const Arguments& arguments, const RecordingFlags& flags) {
+  const Program program = prepare(arguments, flags).program;
+  throw CannotStart(program.path, execute(program));
+}
+
+}  // namespace whofreed
