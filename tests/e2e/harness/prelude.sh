@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# Read before every test's script.
+export PATH="$BUILD/bin:$PROGRAMS/gcc:/usr/bin:/bin:/usr/sbin:/sbin" LANG=C.UTF-8 TERM=xterm SHELL=/bin/bash
+export SHIM="$BUILD/lib/libwhofreed.so"
+ulimit -c 0
+umask 022
+
+# Waits until a command succeeds.
+await() {
+  until "$@"; do sleep 0.01; done
+}
+
+# Runs a command line with a terminal for stdin, stdout and stderr. Our stdin is typed, our stdout is shown.
+on_terminal() {
+  script --quiet --return --command "exec $1" /dev/null
+}
+
+# Installs whofreed in the given folder.
+install_in() {
+  mkdir -p "$1/bin" "$1/lib" && cp "$BUILD/bin/whofreed" "$1/bin" && cp "$SHIM" "$1/lib"
+}
+
+# Runs a command as someone whom permissions bind.
+unprivileged() {
+  if ((EUID == 0)); then setpriv --reuid=65534 --regid=65534 --clear-groups "$@"; else "$@"; fi
+}
+
+# Overwrites bytes of a file: patch_bytes FILE OFFSET ESCAPED-BYTES
+patch_bytes() {
+  printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+}

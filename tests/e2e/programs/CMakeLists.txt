@@ -1,0 +1,66 @@
+# Builds every program with each compiler, the way users ship theirs. ../README.md lists the leading comments
+# that change how. These are not targets because CMake knows one compiler for a language.
+foreach(compiler IN ITEMS gcc g++ gfortran clang clang++)
+  find_program(WHOFREED_TEST_${compiler} ${compiler} REQUIRED)
+endforeach()
+set(gcc.c ${WHOFREED_TEST_gcc})
+set(gcc.cpp ${WHOFREED_TEST_g++} -std=c++17)
+set(gcc.f90 ${WHOFREED_TEST_gfortran})
+set(clang.c ${WHOFREED_TEST_clang})
+set(clang.cpp ${WHOFREED_TEST_clang++} -std=c++17 -fsized-deallocation)
+
+# A tail call would leave no frame for a marked line, and a built-in malloc may be optimised away.
+set(common_flags -O2 -g -fomit-frame-pointer -fno-optimize-sibling-calls -w -pthread)
+set(c_flags -fno-builtin -U_FORTIFY_SOURCE -D_GNU_SOURCE -I${CMAKE_CURRENT_SOURCE_DIR})
+
+function(read_directives source name result)
+  file(STRINGS ${source} lines REGEX "^(//|!) ${name}:")
+  set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
+
+function(compile source compiler output directive)
+  cmake_parse_arguments(PARSE_ARGV 4 arg "" "" "FLAGS;LIBRARIES")
+  cmake_path(GET source EXTENSION language)
+  cmake_path(GET source STEM name)
+  string(REGEX REPLACE "^[^:]*:(.*)" "\\1" own_flags "${directive}")
+  separate_arguments(own_flags UNIX_COMMAND "${own_flags}")
+  if(NOT language STREQUAL .f90)
+    list(APPEND arg_FLAGS ${c_flags} "-DPROGRAM_NAME=\"${name}\"")
+  endif()
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${${compiler}${language}} ${common_flags} ${arg_FLAGS} ${source} -o ${output}
+            -Wl,--no-as-needed ${arg_LIBRARIES} ${own_flags}
+    DEPENDS ${source} support.h ${arg_LIBRARIES}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${compiler} VERBATIM)
+  set_property(DIRECTORY APPEND PROPERTY outputs ${output})
+endfunction()
+
+function(add_program source compiler)
+  cmake_path(GET source STEM name)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${compiler})
+  file(MAKE_DIRECTORY ${folder})
+  set(number 0)
+  set(linked "")
+  read_directives(${source} "(plugin|library)" libraries)
+  foreach(directive IN LISTS libraries)
+    math(EXPR number "${number} + 1")
+    set(library ${folder}/lib${name}${number}.so)
+    compile(${source} ${compiler} ${library} "${directive}" FLAGS -shared -fPIC -DLIBRARY=${number})
+    if(directive MATCHES " library:")
+      list(APPEND linked ${library})
+    endif()
+  endforeach()
+  read_directives(${source} flags directive)
+  compile(${source} ${compiler} ${folder}/${name} "${directive}" FLAGS "-Wl,-rpath,$ORIGIN" LIBRARIES ${linked})
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS */*.c */*.cpp */*.f90)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+foreach(source IN LISTS sources)
+  add_program(${source} gcc)
+  if(source MATCHES "/bugs/[^/]*\\.(c|cpp)$")
+    add_program(${source} clang)
+  endif()
+endforeach()
+get_directory_property(outputs outputs)
+add_custom_target(e2e_programs DEPENDS ${outputs})

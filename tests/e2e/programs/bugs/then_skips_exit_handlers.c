@@ -1,0 +1,13 @@
+// error: double-free count=1
+// error: overflow size=3
+// status: 7
+// end: exit 7
+#include "support.h"
+
+int main(void) {
+  void* block = malloc(8);   // @alloc
+  free(block);               // @free
+  free(block);               // @bad-free
+  strcpy(malloc(3), "abc");  // @alloc
+  _exit(7);
+}

@@ -1,0 +1,2 @@
+// flags: -static-pie
+int main(void) {}

@@ -1,0 +1,146 @@
+// Runs each program of programs/bugs and programs/correct, and holds the report to the program's comments.
+#include <algorithm>
+
+#include "tests/e2e/harness/expectations.h"
+#include "tests/e2e/harness/sandbox.h"
+
+namespace whofreed::e2e {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::Contains;
+using testing::HasSubstr;
+using testing::Not;
+
+struct Case {
+  fs::path source;
+  std::string compiler;
+  std::string heap;
+};
+
+std::vector<Case> cases_in(const std::string& folder) {
+  std::vector<fs::path> sources(fs::directory_iterator(fs::path(E2E_SOURCES) / "programs" / folder), {});
+  std::sort(sources.begin(), sources.end());
+  std::vector<Case> cases;
+  for (const fs::path& source : sources) {
+    cases.push_back({source, "gcc", "mimalloc"});
+    cases.push_back({source, "gcc", "system"});
+    if (folder == "bugs" && source.extension() != ".f90") cases.push_back({source, "clang", "mimalloc"});
+  }
+  return cases;
+}
+
+std::string name_of(const testing::TestParamInfo<Case>& info) {
+  return info.param.source.stem().string() + '_' + info.param.compiler + '_' + info.param.heap;
+}
+
+bool matches(const Finding& finding, const ExpectedFinding& wanted) {
+  return std::includes(finding.fields.begin(), finding.fields.end(), wanted.fields.begin(),
+                       wanted.fields.end());
+}
+
+bool cites(const Event& event, const Frame& frame, const Marker& marker) {
+  return event.role == marker.role && frame.line == marker.line &&
+         frame.function.find(marker.in) != std::string::npos &&
+         (marker.by.empty() || event.function == marker.by) &&
+         (marker.on.empty() || Fields(event.thread)["name"] == marker.on);
+}
+
+class Program : public Sandbox, public testing::WithParamInterface<Case> {
+ protected:
+  static std::string path() {
+    return "\"$PROGRAMS\"/" + GetParam().compiler + '/' + GetParam().source.stem().string();
+  }
+
+  Outcome watch() {
+    std::string command = "whofreed run -o trace --heap " + GetParam().heap;
+    for (const std::string& options : expected_.all("options")) command += ' ' + options;
+    return shell(command + " -- " + path());
+  }
+
+  void check(const Outcome& run, int usual_status) {
+    SCOPED_TRACE(run.err);
+    const std::vector<std::string> status = expected_.all("status");
+    EXPECT_EQ(run.status, status.empty() ? usual_status : std::stoi(status.front()));
+    for (const std::string& text : expected_.all("prints")) EXPECT_THAT(run.out, HasSubstr(text));
+    for (const std::string& text : expected_.all("says")) EXPECT_THAT(run.err, HasSubstr(text));
+
+    const Report json = report();
+    EXPECT_EQ(json.status, usual_status == 0 ? 0 : 1);
+    EXPECT_GT(json.allocations(), 0);
+    for (const std::string& end : expected_.all("end")) EXPECT_EQ(json.processes.at(0).end, end);
+    const std::vector<Event> events = check_findings(json, run.err);
+    for (const Marker& marker : expected_.markers) check_cited(marker, events);
+    for (const Event& event : events) check_innermost_frame(event, run.err);
+  }
+
+ private:
+  // Returns the events of the findings that were expected.
+  [[nodiscard]] std::vector<Event> check_findings(const Report& json, const std::string& text) const {
+    std::vector<Event> events;
+    std::vector<size_t> found(expected_.findings.size());
+    for (const Finding& finding : json.findings) {
+      const auto wanted = std::find_if(expected_.findings.begin(), expected_.findings.end(),
+                                       [&](const ExpectedFinding& each) { return matches(finding, each); });
+      if (wanted == expected_.findings.end()) {
+        EXPECT_EQ(finding.severity, "note") << "unexpected " << testing::PrintToString(finding.fields);
+        EXPECT_THAT(expected_.all("absent"), Not(Contains(finding.kind)));
+        continue;
+      }
+      ++found[static_cast<size_t>(wanted - expected_.findings.begin())];
+      events.insert(events.end(), finding.events.begin(), finding.events.end());
+      EXPECT_THAT(text, HasSubstr(finding.kind));
+    }
+    for (size_t index = 0; index < found.size(); ++index) {
+      const ExpectedFinding& wanted = expected_.findings[index];
+      EXPECT_EQ(found[index], wanted.findings) << testing::PrintToString(wanted.fields);
+    }
+    return events;
+  }
+
+  static bool is_own(const Frame& frame) { return frame.file == GetParam().source.string(); }
+
+  static void check_cited(const Marker& marker, const std::vector<Event>& events) {
+    for (const Event& event : events) {
+      for (const Frame& frame : event.stack) {
+        if (is_own(frame) && cites(event, frame, marker)) return;
+      }
+    }
+    ADD_FAILURE() << "no " << marker.role << " event fits the marker on line " << marker.line;
+  }
+
+  // Keeps blame off unmarked lines, and has the text name the line that the JSON does.
+  void check_innermost_frame(const Event& event, const std::string& text) const {
+    for (const Frame& frame : event.stack) EXPECT_THAT(frame.module, Not(HasSubstr("libwhofreed")));
+    std::vector<int> marked;
+    for (const Marker& marker : expected_.markers) {
+      if (marker.role == event.role) marked.push_back(marker.line);
+    }
+    if (marked.empty()) return;
+    const auto frame = std::find_if(event.stack.begin(), event.stack.end(), is_own);
+    ASSERT_NE(frame, event.stack.end()) << "a " << event.role << " stack has no frame of the program";
+    EXPECT_THAT(marked, Contains(frame->line)) << "for a " << event.role << " event";
+    EXPECT_THAT(text, HasSubstr(GetParam().source.filename().string() + ':' + std::to_string(frame->line)));
+  }
+
+  Expectations expected_ = read_expectations(GetParam().source);
+};
+
+class Bug : public Program {};
+class Correct : public Program {};
+
+TEST_P(Bug, IsReported) { check(watch(), 23); }
+
+TEST_P(Correct, IsLeftAlone) {
+  const Outcome alone = shell(path());
+  const Outcome watched = watch();
+  EXPECT_EQ(watched.status, alone.status) << alone.err;
+  EXPECT_EQ(watched.out, alone.out);
+  check(watched, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Bug, testing::ValuesIn(cases_in("bugs")), name_of);
+INSTANTIATE_TEST_SUITE_P(, Correct, testing::ValuesIn(cases_in("correct")), name_of);
+
+}  // namespace
+}  // namespace whofreed::e2e
