@@ -7,7 +7,37 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
 
 add_library(whofreed_report STATIC
+  coverage.cpp
+  prose.cpp
+  regular_file.cpp
+  report.cpp
   report_command.cpp
+  write_report.cpp
+  findings/bug_key.cpp
+  findings/group.cpp
+  findings/rank.cpp
+  findings/resolve.cpp
+  findings/runtime_habits.cpp
+  findings/summary.cpp
+  findings/usual_cause.cpp
+  render/json.cpp
+  render/text/findings.cpp
+  render/text/ownership.cpp
+  render/text/page.cpp
+  render/text/stack.cpp
+  render/text/text.cpp
+  symbols/binary.cpp
+  symbols/debug_info.cpp
+  symbols/dwarf_names.cpp
+  symbols/names.cpp
+  symbols/origin.cpp
+  symbols/source_files.cpp
+  symbols/symbolizer.cpp
+  trace/endings.cpp
+  trace/load.cpp
+  trace/ownership.cpp
+  trace/parse.cpp
+  trace/records.cpp
 )
 target_link_libraries(whofreed_report
   PUBLIC whofreed_common CLI11::CLI11 fmt::fmt spdlog::spdlog

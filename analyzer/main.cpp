@@ -5,6 +5,7 @@
 
 #include "analyzer/crash_report.h"
 #include "analyzer/launch/commands.h"
+#include "analyzer/prose.h"
 #include "analyzer/report_command.h"
 #include "common/options.h"
 
@@ -34,7 +35,7 @@ int main(int argc, char** argv) {
     whofreed::report_own_crashes();
     return run_command(argc, argv);
   } catch (const std::exception& error) {
-    spdlog::error("{}", error.what());
+    spdlog::error("{}", whofreed::report::printable(error.what()));
     return whofreed::kUsageStatus;
   }
 }

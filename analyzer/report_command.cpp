@@ -1,14 +1,62 @@
 #include "analyzer/report_command.h"
 
-#include <stdexcept>
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "analyzer/render/formats.h"
+#include "common/options.h"
 
 namespace whofreed {
+namespace {
 
-void add_report_options(CLI::App&, ReportOptions&) {}
-void add_report_command(CLI::App&, int&) {}
-Verdict write_report(const std::vector<std::filesystem::path>&, const TraceSelection&, const ReportOptions&,
-                     std::FILE*) {
-  throw std::runtime_error("reports cannot be written yet");
+constexpr int kErrorsStatus = 1;
+
+struct Request {
+  std::vector<std::string> traces;
+  TraceSelection selection;
+  ReportOptions options;
+};
+
+int status_of(Verdict verdict) {
+  if (verdict == Verdict::Errors) return kErrorsStatus;
+  return verdict == Verdict::NotWatched ? kUsageStatus : 0;
+}
+
+}  // namespace
+
+void add_report_options(CLI::App& command, ReportOptions& options) {
+  std::vector<std::string> formats;
+  for (const report::Format& format : report::kFormats) formats.emplace_back(format.name);
+  command.add_option("--format", options.format, "Form of the report")
+      ->check(CLI::IsMember(formats))
+      ->capture_default_str();
+
+  const std::vector<std::string> choices{"note", "error", "off"};  // in the order of CrossThread
+  const auto choose = [&options, choices](const std::string& choice) {
+    options.cross_thread =
+        static_cast<CrossThread>(std::find(choices.begin(), choices.end(), choice) - choices.begin());
+  };
+  command
+      .add_option_function<std::string>("--cross-thread", choose,
+                                        "What a free by another thread than the owner is")
+      ->check(CLI::IsMember(choices))
+      ->default_str(choices.front());
+}
+
+void add_report_command(CLI::App& app, int& status) {
+  const auto request = std::make_shared<Request>();
+  CLI::App& command =
+      *app.add_subcommand("report", "Explain the trace of a finished, crashed or running program");
+  command.footer("Exits with 0 if there are no errors, 1 if there are, and 2 if it cannot tell.");
+  add_report_options(command, request->options);
+  CLI::Option* run =
+      command.add_option("--run", request->selection.run, "Report only this run")->type_name("ID");
+  command.add_flag("--all-runs", request->selection.all_runs, "Merge all runs in the trace")->excludes(run);
+  command.add_option("TRACE", request->traces, "Trace folders or files")->required()->type_name("PATH");
+  command.callback([request, &status] {
+    const std::vector<std::filesystem::path> traces(request->traces.begin(), request->traces.end());
+    status = status_of(write_report(traces, request->selection, request->options, stdout));
+  });
 }
 
 }  // namespace whofreed

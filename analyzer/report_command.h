@@ -3,8 +3,9 @@
 
 #include <cstdio>
 #include <filesystem>
-#include <string>
 #include <vector>
+
+#include "analyzer/report_options.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
@@ -12,29 +13,13 @@ class App;
 
 namespace whofreed {
 
-enum class CrossThread { Note, Error, Off };
-
-struct ReportOptions {
-  std::string format = "text";
-  CrossThread cross_thread = CrossThread::Note;
-};
-
-// Which of the files count. With nothing set they must all be of one run.
-struct TraceSelection {
-  std::string launch;
-  std::string run;
-  bool all_runs = false;
-};
-
-enum class Verdict { Clean, Errors, NotWatched };
-
 // The options that `run` and `report` share.
 void add_report_options(CLI::App& command, ReportOptions& options);
 
 void add_report_command(CLI::App& app, int& status);
 
 // Reads the files and folders in `traces` and writes their report to `out`, flushed. Throws
-// std::runtime_error with one line for the user if it can do neither.
+// std::runtime_error with one line for the user if either fails.
 Verdict write_report(const std::vector<std::filesystem::path>& traces, const TraceSelection& selection,
                      const ReportOptions& options, std::FILE* out);
 

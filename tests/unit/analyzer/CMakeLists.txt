@@ -1,0 +1,18 @@
+find_package(nlohmann_json REQUIRED)
+
+add_subdirectory(probe)
+
+add_executable(analyzer_tests
+  endings_test.cpp
+  grouping_test.cpp
+  loading_test.cpp
+  names_test.cpp
+  ranking_test.cpp
+  report_test.cpp
+  symbolizer_test.cpp
+  trace_builder.cpp
+)
+target_compile_definitions(analyzer_tests PRIVATE PROBE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/probe")
+target_link_libraries(analyzer_tests PRIVATE whofreed_report GTest::gmock_main nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+add_dependencies(analyzer_tests symbol_probes)
+gtest_discover_tests(analyzer_tests)

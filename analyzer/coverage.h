@@ -1,0 +1,23 @@
+// What was and was not watched, so that "no findings" differs from "saw nothing".
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analyzer/trace/model.h"
+
+namespace whofreed::report {
+
+// All in sentences without a full stop.
+struct Coverage {
+  std::vector<std::string> unwatched_programs;  // if there is one, the run is not clean
+  std::vector<std::string> watched;
+  std::vector<std::string> not_watched;
+};
+
+Coverage coverage_of(const Trace& trace);
+
+// "./app (pid 4711)"
+std::string describe(const Invocation& process);
+
+}  // namespace whofreed::report

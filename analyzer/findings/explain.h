@@ -1,0 +1,19 @@
+// Findings in words, for every format.
+#pragma once
+
+#include <string>
+
+#include "analyzer/findings/finding.h"
+
+namespace whofreed::report {
+
+// `thread 2 "worker"`, and whose it is if it is not one of `process`.
+std::string describe(const Thread& thread, const Process& process);
+
+// What happened, and between which threads.
+std::string summary_of(const Finding& finding);
+
+// What usually lies behind it, and what to do next.
+std::string usual_cause(const Finding& finding);
+
+}  // namespace whofreed::report

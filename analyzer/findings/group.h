@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "analyzer/findings/finding.h"
+
+namespace whofreed::report {
+
+// Merges the occurrences of each bug. The bugs come in the order in which they first happened.
+std::vector<Finding> group_findings(std::vector<Finding> occurrences);
+
+}  // namespace whofreed::report

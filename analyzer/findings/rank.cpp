@@ -1,0 +1,74 @@
+#include "analyzer/findings/rank.h"
+
+#include <map>
+#include <tuple>
+
+#include "analyzer/findings/bug_key.h"
+
+namespace whofreed::report {
+namespace {
+
+using trace::Kind;
+using Iterator = std::vector<Finding>::iterator;
+
+std::string allocation_site(const Finding& finding) {
+  const Event* alloc = finding.event(trace::Role::Alloc);
+  return alloc != nullptr ? site_key(*alloc->stack) : "";
+}
+
+void link_crashes(std::vector<Finding>& findings) {
+  std::map<const Process*, std::vector<size_t>> damage;
+  for (size_t i = 0; i < findings.size(); ++i) {
+    if (!findings[i].is(Kind::Overflow) && !findings[i].is(Kind::WriteAfterFree)) continue;
+    for (const Process* process : findings[i].processes) damage[process].push_back(i);
+  }
+  for (Finding& crash : findings) {
+    if (!crash.is(Kind::Crash)) continue;
+    std::set<size_t> causes;
+    for (const Process* process : crash.processes)
+      causes.insert(damage[process].begin(), damage[process].end());
+    crash.related.assign(causes.begin(), causes.end());
+  }
+}
+
+// The hand-offs are the findings from `first` on.
+void rank_handoffs(std::vector<Finding>& findings, Iterator first) {
+  std::map<std::string, std::vector<size_t>> errors_by_site;
+  for (auto bug = findings.begin(); bug != first && bug->facts.severity == trace::Severity::Error; ++bug) {
+    errors_by_site[allocation_site(*bug)].push_back(static_cast<size_t>(bug - findings.begin()));
+  }
+  errors_by_site.erase("");
+  // A site that hands its blocks to many others is steady, however few each of them takes.
+  std::map<std::string, uint64_t> handed_off;
+  for (auto handoff = first; handoff != findings.end(); ++handoff) {
+    handed_off[allocation_site(*handoff)] += handoff->count;
+  }
+  for (auto handoff = first; handoff != findings.end(); ++handoff) {
+    const std::string site = allocation_site(*handoff);
+    handoff->related = errors_by_site[site];
+    if (handoff->owner_frees > handed_off[site]) handoff->standing = Standing::Unusual;
+    if (!handoff->related.empty()) handoff->standing = Standing::Tied;
+  }
+  const auto order = [](const Finding& handoff) {
+    const auto count = static_cast<double>(handoff.count);
+    const double rarity = static_cast<double>(handoff.owner_frees) / count;
+    return std::pair(handoff.standing, handoff.standing == Standing::Unusual ? -rarity : -count);
+  };
+  std::stable_sort(first, findings.end(), [&](auto& a, auto& b) { return order(a) < order(b); });
+}
+
+}  // namespace
+
+void rank_findings(std::vector<Finding>& findings) {
+  // A crash follows the errors that may have led to it, even those that only came to light through it.
+  const auto order = [](const Finding& finding) {
+    return std::tuple(finding.is(Kind::CrossThreadFree), finding.facts.severity, finding.is(Kind::Crash));
+  };
+  std::stable_sort(findings.begin(), findings.end(), [&](auto& a, auto& b) { return order(a) < order(b); });
+  link_crashes(findings);
+  rank_handoffs(findings, std::find_if(findings.begin(), findings.end(), [](const Finding& finding) {
+                  return finding.is(Kind::CrossThreadFree);
+                }));
+}
+
+}  // namespace whofreed::report

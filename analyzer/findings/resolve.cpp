@@ -1,0 +1,50 @@
+#include "analyzer/findings/resolve.h"
+
+#include "analyzer/findings/runtime_habits.h"
+#include "analyzer/trace/ownership.h"
+
+namespace whofreed::report {
+namespace {
+
+Event resolve_event(const RawEvent& raw, const Process& process, Symbolizer& symbolizer) {
+  const trace::ThreadIdentity& thread = raw.record.thread;
+  return {raw.record.role,
+          raw.function,
+          {thread.id, thread.tid, thread.pid != 0 ? thread.pid : process.pid, thread.creator,
+           thread_name(thread), &symbolizer.stack(process, thread.created_at)},
+          &symbolizer.stack(process, raw.record.stack)};
+}
+
+Finding resolve(const RawFinding& raw, const Process& process, Symbolizer& symbolizer) {
+  Finding finding{.facts = raw.record,
+                  .allocator = raw.allocator.empty() ? "heap" : raw.allocator,
+                  .process = &process,
+                  .count = std::max<uint64_t>(raw.record.count, 1),
+                  .processes = {&process},
+                  .other_threads = raw.record.detail == trace::Detail::ManyThreads};
+  for (const RawEvent& event : raw.events)
+    finding.events.push_back(resolve_event(event, process, symbolizer));
+  if (const auto module = process.modules.find(raw.record.module); module != process.modules.end()) {
+    finding.static_module = module->second.path;
+    finding.static_symbol = symbolizer.symbol_at(module->second, raw.record.address);
+  }
+  return finding;
+}
+
+}  // namespace
+
+std::vector<Finding> resolve_findings(const Trace& trace, Symbolizer& symbolizer, CrossThread cross_thread) {
+  std::vector<Finding> findings;
+  for (const Process& process : trace.processes) {
+    for (const RawFinding& raw : process.findings) {
+      const bool crosses = raw.record.kind == trace::Kind::CrossThreadFree;
+      if (crosses && cross_thread == CrossThread::Off) continue;
+      Finding finding = resolve(raw, process, symbolizer);
+      if (crosses && cross_thread == CrossThread::Error) finding.facts.severity = trace::Severity::Error;
+      if (!is_runtime_habit(finding)) findings.push_back(std::move(finding));
+    }
+  }
+  return findings;
+}
+
+}  // namespace whofreed::report

@@ -1,0 +1,69 @@
+#include "analyzer/findings/runtime_habits.h"
+
+#include "analyzer/prose.h"
+#include "analyzer/symbols/origin.h"
+
+namespace whofreed::report {
+namespace {
+
+// Whether a frame inside the innermost of the user's satisfies `test`.
+template <typename Test>
+bool any_library_frame(const Stack& stack, Test test) {
+  for (const Frame* frame : stack.frames) {
+    if (frame->origin == Origin::User) break;
+    if (test(*frame)) return true;
+  }
+  return false;
+}
+
+bool starts_thread(const Frame& frame) {
+  return starts_with_any(frame.bare_function,
+                         {"std::thread::thread", "std::thread::_S_make_state", "std::jthread::", "std::async",
+                          "std::thread::Builder::", "std::thread::spawn", "std::thread::scoped::",
+                          "PyThread_start_", "thread_PyThread_start_", "_PyThreadState_", "PyThreadState_"});
+}
+
+bool ends_thread(const Frame& frame) {
+  return starts_with_any(frame.bare_function, {"_PyThreadState_Delete", "PyThreadState_Delete"});
+}
+
+// Without debug information, std::thread's allocation looks like the user's own code. Its free is made by the
+// state's destructor, which libstdc++'s thread routine calls, and which leaves no frame if it ends in a jump.
+bool is_inlined_thread_state(const Event& alloc, const Event& free) {
+  constexpr uint64_t kMaxBytesToThreadStart = 256;
+  const Frame& site = *alloc.stack->frames.front();
+  if (site.line > 0 || !free.function.starts_with("operator delete")) return false;
+  const auto& frames = free.stack->frames;
+  if (!frames.front()->function.empty() && frames.front()->origin == Origin::User) return false;
+  const auto is_routine = [&](size_t i) {
+    return i + 1 < frames.size() && is_in_library(*frames[i], {"libstdc++"}) &&
+           is_in_library(*frames[i + 1], {"libc", "libpthread"});
+  };
+  if (is_routine(0) || frames.front()->bare_function == "std::thread::_State_impl::~_State_impl") return true;
+  const Frame* start = nullptr;
+  for (const Frame* frame : free.thread.created_at->frames) {
+    if (start == nullptr && frame->module == site.module) start = frame;
+  }
+  return is_routine(1) && start != nullptr && start->offset - site.offset < kMaxBytesToThreadStart;
+}
+
+}  // namespace
+
+bool is_runtime_habit(const Finding& finding) {
+  const Event* alloc = finding.event(trace::Role::Alloc);
+  const Event* free = finding.event(trace::Role::Free);
+  if (!finding.is(trace::Kind::CrossThreadFree) || alloc == nullptr || free == nullptr ||
+      alloc->stack->frames.empty() || free->stack->frames.empty()) {
+    return false;
+  }
+  const Frame& allocator = *alloc->stack->frames.front();
+  const Frame& freer = *free->stack->frames.front();
+  const auto both_in = [&](std::initializer_list<std::string_view> libraries) {
+    return is_in_library(allocator, libraries) && is_in_library(freer, libraries);
+  };
+  return is_in_library(allocator, {"ld"}) || is_in_library(freer, {"ld"}) ||
+         both_in({"libgomp", "libomp", "libiomp5"}) || any_library_frame(*alloc->stack, starts_thread) ||
+         any_library_frame(*free->stack, ends_thread) || is_inlined_thread_state(*alloc, *free);
+}
+
+}  // namespace whofreed::report

@@ -1,0 +1,129 @@
+#include <csignal>
+
+#include "analyzer/findings/explain.h"
+#include "analyzer/prose.h"
+
+namespace whofreed::report {
+namespace {
+
+using trace::Detail;
+using trace::Kind;
+using trace::Role;
+using trace::Where;
+
+constexpr uint64_t kNullPageSize = 4096;
+
+// The innermost destructor of the user's, if the call was made by one.
+const Frame* destructor_in(const Stack& stack) {
+  const auto own =
+      std::find_if(stack.frames.begin(), stack.frames.end(), [&](auto* f) { return stack.owns(*f); });
+  return own != stack.frames.end() && contains((*own)->bare_function, "::~") ? *own : nullptr;
+}
+
+bool runs_at_exit(const Stack& stack) {
+  return std::any_of(stack.frames.begin(), stack.frames.end(), [](const Frame* frame) {
+    return frame->function == "exit" || frame->function == "__run_exit_handlers" ||
+           frame->function == "__cxa_finalize";
+  });
+}
+
+const char* double_free(const Finding& finding) {
+  const Event* again = finding.event(Role::BadFree);
+  const Event* first = finding.event(Role::Free);
+  if (again != nullptr && first != nullptr) {
+    if (contains(first->function, "realloc")) {
+      return "a copy of the pointer from before realloc moved the block. Only realloc's result is valid.";
+    }
+    if (first->thread.pid != again->thread.pid) {
+      return "fork copied the process between a free and the clearing of its pointer.";
+    }
+    if (!first->thread.is(again->thread)) {
+      return "two threads each take themselves for the last user. Give the block one owner, or count its "
+             "references atomically.";
+    }
+    const Frame* destructor = destructor_in(*again->stack);
+    if (destructor != nullptr && destructor_in(*first->stack) != nullptr) {
+      return runs_at_exit(*again->stack) && runs_at_exit(*first->stack)
+                 ? "a global object that is linked into two modules, so it is built and destroyed twice; or "
+                   "two globals that share a pointer."
+                 : "an object was copied with its raw pointer, so both copies free it. Give the class copy "
+                   "operations of its own, or delete them.";
+    }
+  }
+  return "two owners of one pointer, or a clean-up path that runs twice without clearing it.";
+}
+
+const char* invalid_free(Where where) {
+  switch (where) {
+    case Where::Interior:
+      return "the pointer was advanced, is a member or base class of a larger object, belongs to a pool, or "
+             "came from new[] of a class and went to delete.";
+    case Where::Stack:
+      return "code that takes ownership was given the address of a local variable.";
+    case Where::Static:
+      return "code that takes ownership was given a global object or a string literal.";
+    case Where::Unmapped:
+      return "an uninitialised or overwritten pointer.";
+    default:
+      return "memory from mmap or another allocator, an overwritten pointer, or a block freed long ago.";
+  }
+}
+
+const char* mismatched_free(Detail detail) {
+  switch (detail) {
+    case Detail::WrongSize:
+      return "an object deleted through a base class without a virtual destructor, or a container's "
+             "allocator "
+             "given the wrong count.";
+    case Detail::WrongAlignment:
+      return "an over-aligned object deleted as another type, or by code built without aligned new.";
+    default:
+      return "the releasing code does not know how the block was made. malloc pairs with free, new with "
+             "delete, "
+             "and new[] with delete[].";
+  }
+}
+
+const char* crash(const Finding& finding) {
+  const trace::Finding& facts = finding.facts;
+  if (facts.detail == Detail::StackOverflow) return "recursion without end, or a very large local array.";
+  if (!finding.related.empty()) return "the damaged memory. Fix that first; the crash may go with it.";
+  if (facts.detail == Detail::FaultAddress && facts.address < kNullPageSize) return "a null pointer.";
+  switch (facts.signal) {
+    case SIGABRT:
+      return "a failed assertion, an uncaught exception or a call of abort; see the program's own output.";
+    case SIGFPE:
+      return "an integer division by zero, or a floating-point trap that the program enabled.";
+    case SIGILL:
+    case SIGTRAP:
+      return "a trap that the compiler put in, or code built for another processor.";
+    default:
+      return "a stale, uninitialised or overwritten pointer.";
+  }
+}
+
+}  // namespace
+
+std::string usual_cause(const Finding& finding) {
+  switch (finding.facts.kind) {
+    case Kind::DoubleFree:
+      return double_free(finding);
+    case Kind::InvalidFree:
+      return invalid_free(finding.facts.where);
+    case Kind::MismatchedFree:
+      return mismatched_free(finding.facts.detail);
+    case Kind::Overflow:
+      return finding.facts.changed_to == finding.facts.size + 1
+                 ? "no room for a string's terminating zero, or an index that is one too large."
+                 : "a size that counts elements where bytes are meant, or a loop or copy that runs too far.";
+    case Kind::WriteAfterFree:
+      return "a pointer that outlived the block: in a callback, a cache, or a thread that was not yet done.";
+    case Kind::Crash:
+      return crash(finding);
+    case Kind::CrossThreadFree:
+      return "a deliberate hand-off, which is legal. It is a bug if the owner may still use the block.";
+  }
+  return "";
+}
+
+}  // namespace whofreed::report

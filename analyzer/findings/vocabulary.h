@@ -1,0 +1,40 @@
+// The names that every format uses for the trace's enums.
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include "common/trace_format.h"
+
+namespace whofreed::report {
+
+template <typename Enum>
+constexpr std::string_view pick(Enum value, std::initializer_list<std::string_view> names) {
+  const auto index = static_cast<size_t>(value);
+  return index < names.size() ? names.begin()[index] : "unknown";
+}
+
+constexpr std::string_view name(trace::Severity severity) {
+  return pick(severity, {"error", "warning", "note"});
+}
+
+constexpr std::string_view name(trace::Role role) {
+  return pick(role, {"bad-free", "free", "alloc", "call", "previous-free", "previous-alloc", "neighbour"});
+}
+
+// These three are empty for None.
+
+constexpr std::string_view name(trace::Where where) {
+  return pick(where, {"", "interior", "stack", "static", "mapped", "unmapped", "unknown"});
+}
+
+constexpr std::string_view name(trace::Detail detail) {
+  return pick(detail, {"", "wrong-family", "wrong-size", "wrong-alignment", "ran-through", "only-guard-end",
+                       "fault-address", "stack-overflow", "many-threads"});
+}
+
+constexpr std::string_view name(trace::Moment moment) {
+  return pick(moment, {"", "free", "quarantine-end", "exit", "exec", "crash"});
+}
+
+}  // namespace whofreed::report

@@ -1,0 +1,38 @@
+// Numbers and lists in English, and untrusted bytes as harmless text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace whofreed::report {
+
+// "12,345"
+std::string with_commas(uint64_t number);
+
+// "1 block", "2,000 blocks", "3 processes"
+std::string counted(uint64_t number, std::string_view noun);
+
+// "12 B", "3.4 MiB"
+std::string byte_size(uint64_t bytes);
+
+// "a", "a and b", "a, b and 7 more"
+std::string join_some(const std::vector<std::string>& items, size_t limit);
+
+std::string capitalized(std::string text);
+
+// What follows the last slash.
+std::string_view base_name(std::string_view path);
+
+// At most `limit` bytes, ending in "..." if some were dropped, and never within a UTF-8 character.
+std::string clipped(std::string_view text, size_t limit);
+
+// Valid UTF-8 that cannot move a terminal's cursor or turn its text around: other bytes become \xNN.
+std::string printable(std::string_view bytes);
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+}  // namespace whofreed::report

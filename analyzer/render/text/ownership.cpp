@@ -1,0 +1,102 @@
+#include "analyzer/trace/ownership.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "analyzer/prose.h"
+#include "analyzer/render/text/sections.h"
+#include "analyzer/trace/endings.h"
+
+namespace whofreed::report {
+namespace {
+
+constexpr size_t kProcessesShown = 5;
+constexpr size_t kThreadsShown = 8;
+
+std::string columns(const std::array<std::string, 4>& cells) {
+  return fmt::format("{:>14}{:>14}{:>17}{:>12}", cells[0], cells[1], cells[2], cells[3]);
+}
+
+std::string first_column(std::string_view label) { return fmt::format("{:<30}", printable(label)); }
+
+void write_row(Page& page, const std::string& label, const Ownership& row) {
+  page.line(0, {{first_column("  " + label)},
+                {columns({with_commas(row.allocations), with_commas(row.frees),
+                          with_commas(row.freed_by_others), byte_size(row.live_bytes)})}});
+}
+
+// Which of `count` items to show: the `limit` that weigh most.
+template <typename Weigh>
+std::vector<bool> heaviest(size_t count, size_t limit, Weigh weigh) {
+  // A line that sums up one item saves nothing.
+  if (count <= limit + 1) limit = count;
+  std::vector<size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return weigh(a) > weigh(b); });
+  std::vector<bool> shown(count);
+  for (size_t i = 0; i < limit; ++i) shown[order[i]] = true;
+  return shown;
+}
+
+void write_process(Page& page, const Process& process) {
+  const std::string rank = process.record.rank >= 0 ? fmt::format(", rank {}", process.record.rank) : "";
+  const bool unknown = process.ending.how == Ending::How::Unknown;
+  page.line(
+      2, {{describe(process), Style::Strong},
+          {fmt::format("{}: {}", rank, unknown ? "killed, or its end is unknown" : describe(process.ending))},
+          {has_lower_bound_counters(process) ? "; these are lower bounds" : ""}});
+  const std::vector<ThreadOwnership> rows = ownership_by_thread(process);
+  const auto shown = heaviest(rows.size(), kThreadsShown, [&](size_t i) {
+    return std::pair(rows[i].thread.id == 0, rows[i].ownership.allocations + rows[i].ownership.frees);
+  });
+  Ownership rest;
+  size_t hidden = 0;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const trace::ThreadIdentity& thread = rows[i].thread;
+    if (shown[i]) {
+      write_row(
+          page,
+          thread.id == 0 ? "  ended threads" : fmt::format("  thread {} {}", thread.id, thread_name(thread)),
+          rows[i].ownership);
+    } else {
+      rest += rows[i].ownership;
+      ++hidden;
+    }
+  }
+  if (hidden > 0) write_row(page, "  " + counted(hidden, "more thread"), rest);
+}
+
+}  // namespace
+
+void write_ownership(Page& page, const Report& report) {
+  const std::vector<Process>& processes = report.trace().processes;
+  if (processes.empty()) return;
+  std::set<const Process*> faulty;
+  for (const Finding& finding : report.findings()) {
+    if (finding.facts.severity == trace::Severity::Error) faulty.insert(finding.process);
+  }
+  std::vector<Ownership> totals;
+  totals.reserve(processes.size());
+  for (const Process& process : processes) totals.push_back(ownership_of(process));
+  const auto shown = heaviest(processes.size(), kProcessesShown, [&](size_t i) {
+    return std::tuple(faulty.contains(&processes[i]), processes[i].is_program, totals[i].allocations);
+  });
+
+  page.gap();
+  page.line(0, {{first_column("Ownership"), Style::Strong},
+                {columns({"allocated", "freed", "freed by others", "still live"}), Style::Faint}});
+  Ownership rest;
+  size_t hidden = 0;
+  for (size_t i = 0; i < processes.size(); ++i) {
+    if (shown[i]) {
+      write_process(page, processes[i]);
+    } else {
+      rest += totals[i];
+      ++hidden;
+    }
+  }
+  if (hidden > 0) write_row(page, counted(hidden, "more process"), rest);
+}
+
+}  // namespace whofreed::report

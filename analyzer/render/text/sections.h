@@ -1,0 +1,19 @@
+// The parts of the text report.
+#pragma once
+
+#include "analyzer/render/text/page.h"
+#include "analyzer/report.h"
+
+namespace whofreed::report {
+
+// Shows the first `own_limit` own frames and the calls that they made, and sums up the rest.
+void write_stack(Page& page, const Stack& stack, size_t own_limit);
+
+// "parse(char const*) at src/parse.cpp:12": the frame that the stack's call is down to.
+std::string describe_site(const Page& page, const Stack& stack);
+
+void write_findings(Page& page, const Report& report);
+
+void write_ownership(Page& page, const Report& report);
+
+}  // namespace whofreed::report

@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+
+#include <span>
+
+#include "analyzer/findings/bug_key.h"
+#include "analyzer/prose.h"
+#include "analyzer/render/text/sections.h"
+#include "analyzer/symbols/names.h"
+
+namespace whofreed::report {
+namespace {
+
+using Frames = std::span<const Frame* const>;
+
+constexpr size_t kIndent = 4;
+constexpr size_t kOwnNameLimit = 80;
+constexpr size_t kLibraryNameLimit = 60;
+constexpr size_t kLibrariesNamed = 2;
+
+std::string module_place(const Frame& frame) {
+  if (frame.module.empty()) return fmt::format("{:#x}", frame.offset);
+  return fmt::format("{}+{:#x}", base_name(frame.module), frame.offset);
+}
+
+std::string place(const Page& page, const Frame& frame) {
+  if (frame.line <= 0) return module_place(frame);
+  return fmt::format("{}:{}",
+                     frame.origin == Origin::User ? page.short_path(frame.file) : base_name(frame.file),
+                     frame.line);
+}
+
+std::string name_of(const Frame& frame, size_t limit) {
+  return frame.function.empty() ? "??" : shortened(frame.function, limit);
+}
+
+void write_own_frame(Page& page, const Frame& frame, size_t repeats) {
+  const std::string remark = repeats > 1 ? fmt::format("  ({} times)", with_commas(repeats)) : "";
+  page.line(kIndent - 2, {{"> "},
+                          {name_of(frame, kOwnNameLimit), Style::Strong},
+                          {"  "},
+                          {place(page, frame), Style::Place},
+                          {remark, Style::Faint}});
+}
+
+void write_library_frame(Page& page, const Frame& frame) {
+  page.line(kIndent,
+            {{fmt::format("{}  {}", name_of(frame, kLibraryNameLimit), place(page, frame)), Style::Faint}});
+}
+
+void write_skipped(Page& page, Frames frames) {
+  std::vector<std::string> libraries;
+  for (const Frame* frame : frames) {
+    std::string library(base_name(frame->module));
+    if (contains(frame->file, "/include/c++/")) library = "the C++ library";
+    if (library.empty()) library = "generated code";
+    if (std::count(libraries.begin(), libraries.end(), library) == 0) libraries.push_back(library);
+  }
+  page.line(
+      kIndent,
+      {{fmt::format("... {} in {}", counted(frames.size(), "frame"), join_some(libraries, kLibrariesNamed)),
+        Style::Faint}});
+}
+
+// Of a run of library frames, the one that matters is the outermost: the call that the user's code made.
+void write_library_run(Page& page, Frames frames) {
+  if (frames.size() > 2) {
+    write_skipped(page, frames.first(frames.size() - 1));
+    frames = frames.last(1);
+  }
+  for (const Frame* frame : frames) write_library_frame(page, *frame);
+}
+
+template <typename Test>
+size_t leading(Frames frames, Test test) {
+  return static_cast<size_t>(std::find_if_not(frames.begin(), frames.end(), test) - frames.begin());
+}
+
+}  // namespace
+
+void write_stack(Page& page, const Stack& stack, size_t own_limit) {
+  if (stack.frames.empty()) return page.line(kIndent, {{"no stack was recorded", Style::Faint}});
+  const auto is_library = [&](const Frame* frame) { return !stack.owns(*frame); };
+  const Frame* site = site_frame(stack);
+  Frames rest = stack.frames;
+  for (size_t shown = 0; shown < own_limit; ++shown) {
+    const size_t run = leading(rest, is_library);
+    if (run == rest.size()) break;
+    write_library_run(page, rest.first(run));
+    rest = rest.subspan(run);
+
+    const Frame& frame = *rest.front();
+    const size_t repeats = leading(rest, [&](const Frame* next) { return next == &frame; });
+    write_own_frame(page, frame, repeats);
+    if ((shown == 0 || &frame == site) && !frame.source.empty()) {
+      page.line(kIndent, {{fmt::format("{:>6} | ", frame.line), Style::Faint}, {frame.source}});
+    }
+    rest = rest.subspan(repeats);
+  }
+  // What starts a process or thread says nothing, but other library callers do: exit, a callback's origin.
+  const bool only_start_up = std::all_of(rest.begin(), rest.end(), [&](const Frame* frame) {
+    return frame->origin == Origin::Runtime && is_library(frame) && frame->function != "exit";
+  });
+  const auto exit =
+      std::find_if(rest.begin(), rest.end(), [](auto* frame) { return frame->function == "exit"; });
+  if (exit != rest.end()) {
+    write_library_run(page, {rest.begin(), exit + 1});
+  } else if (!only_start_up) {
+    write_skipped(page, rest);
+  }
+  if (stack.truncated && only_start_up && stack.frames.back()->function != "main" &&
+      leading(rest, is_library) == 0) {
+    page.line(kIndent, {{"... outer frames were not kept (see --depth)", Style::Faint}});
+  }
+}
+
+std::string describe_site(const Page& page, const Stack& stack) {
+  const Frame* frame = site_frame(stack);
+  if (frame == nullptr) return "an unknown place";
+  if (frame->function.empty()) return place(page, *frame);
+  return fmt::format("{} at {}", clipped(frame->bare_function, kLibraryNameLimit), place(page, *frame));
+}
+
+}  // namespace whofreed::report

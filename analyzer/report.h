@@ -1,0 +1,33 @@
+#pragma once
+
+#include "analyzer/coverage.h"
+#include "analyzer/findings/finding.h"
+#include "analyzer/report_options.h"
+#include "analyzer/symbols/symbolizer.h"
+
+namespace whofreed::report {
+
+// All that a format needs. The findings point into the trace and the symbolizer, so it stays where it is.
+class Report {
+ public:
+  Report(Trace trace, const ReportOptions& options);
+  Report(const Report&) = delete;
+  Report& operator=(const Report&) = delete;
+
+  [[nodiscard]] const Trace& trace() const { return trace_; }
+  // Grouped and ranked.
+  [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
+  [[nodiscard]] const Coverage& coverage() const { return coverage_; }
+  // Sentences on trace files and binaries that could not be used whole.
+  [[nodiscard]] std::vector<std::string> notices() const;
+  [[nodiscard]] size_t count(trace::Severity severity) const;
+  [[nodiscard]] Verdict verdict() const;
+
+ private:
+  Trace trace_;
+  Symbolizer symbolizer_;
+  std::vector<Finding> findings_;
+  Coverage coverage_;
+};
+
+}  // namespace whofreed::report

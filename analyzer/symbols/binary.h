@@ -1,0 +1,37 @@
+#pragma once
+
+#include <elfutils/libdwfl.h>
+
+#include <memory>
+#include <optional>
+
+#include "analyzer/symbols/address_map.h"
+#include "analyzer/symbols/debug_info.h"
+#include "analyzer/trace/model.h"
+
+namespace whofreed::report {
+
+// The file of a module, with its separate debug file if it has one. Offsets are addresses in the file.
+class Binary {
+ public:
+  // Throws std::runtime_error, which completes "<file> ...", unless the file is the one that was loaded.
+  explicit Binary(const Module& module);
+
+  // Function, file and line of each call in progress, innermost first. There is at least one.
+  std::vector<Frame> frames_at(uint64_t offset);
+
+  // The function or variable that covers the offset, or nothing.
+  std::string symbol_at(uint64_t offset);
+
+  [[nodiscard]] uint64_t modified_at() const { return modified_at_; }
+
+ private:
+  std::unique_ptr<Dwfl, decltype(&dwfl_end)> session_;
+  Dwfl_Module* module_ = nullptr;
+  uint64_t modified_at_ = 0;
+  Dwarf_Addr debug_bias_ = 0;
+  std::optional<DebugInfo> debug_info_;
+  std::optional<AddressMap<const char*>> symbols_;
+};
+
+}  // namespace whofreed::report

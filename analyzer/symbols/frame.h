@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace whofreed::report {
+
+// Whose code a frame is, in rising order of interest.
+enum class Origin {
+  Runtime,  // the C, C++, Fortran or Rust runtime, with the templates that it lends to programs
+  System,   // installed with the operating system
+  User,
+};
+
+struct Frame {
+  std::string function;  // empty if unknown
+  std::string file;      // empty if unknown
+  int line = 0;
+  bool inlined = false;  // into the next frame
+  std::string module;    // empty for code outside all modules
+  uint64_t offset = 0;   // the address in the module's file; without a module, in the process
+  std::string build_id;
+  std::string bare_function;  // qualified, but without return type, template arguments or parameters
+  Origin origin = Origin::User;
+  std::string source;  // the text of the line, if the file is at hand and is the one that was compiled
+};
+
+// The frames belong to the Symbolizer.
+struct Stack {
+  std::vector<const Frame*> frames;  // innermost first
+  bool truncated = false;
+  // The most interesting origin among the frames. Those that have it are the stack's own frames.
+  Origin focus = Origin::Runtime;
+
+  void push_back(const Frame& frame) {
+    frames.push_back(&frame);
+    if (frame.origin > focus) focus = frame.origin;
+  }
+  [[nodiscard]] bool owns(const Frame& frame) const { return frame.origin == focus; }
+};
+
+}  // namespace whofreed::report

@@ -1,0 +1,78 @@
+#include "analyzer/symbols/symbolizer.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <stdexcept>
+
+#include "analyzer/symbols/binary.h"
+#include "analyzer/symbols/names.h"
+#include "analyzer/symbols/origin.h"
+
+namespace whofreed::report {
+
+Symbolizer::Symbolizer() = default;
+Symbolizer::~Symbolizer() = default;
+
+const Stack& Symbolizer::stack(const Process& process, trace::Ref ref) {
+  const auto raw = process.stacks.find(ref);
+  if (raw == process.stacks.end()) return stacks_[nullptr];
+  const auto [entry, is_new] = stacks_.try_emplace(&raw->second);
+  Stack& stack = entry->second;
+  if (!is_new) return stack;
+
+  stack.truncated = raw->second.truncated;
+  const Module no_module;
+  for (const trace::Frame& address : raw->second.frames) {
+    const auto found = process.modules.find(address.module());
+    const Module& module = found != process.modules.end() ? found->second : no_module;
+    for (const Frame& frame : frames_at(module, address.address())) stack.push_back(frame);
+  }
+  return stack;
+}
+
+std::string Symbolizer::symbol_at(const Module& module, uint64_t address) {
+  const Resolved& resolved = open(module);
+  return resolved.binary ? resolved.binary->symbol_at(address - module.bias) : "";
+}
+
+Symbolizer::Resolved& Symbolizer::open(const Module& module) {
+  const bool by_stamp = module.build_id.empty();
+  const auto [entry, is_new] = modules_.try_emplace(
+      {module.path, module.build_id, by_stamp ? module.file_size : 0, by_stamp ? module.modified_at : 0});
+  // The vDSO has a name but no file.
+  if (is_new && !module.path.empty() && !module.path.starts_with("linux-vdso")) {
+    try {
+      entry->second.binary = std::make_unique<Binary>(module);
+    } catch (const std::runtime_error& error) {
+      std::error_code ignored;
+      const bool missing =
+          std::filesystem::status(module.path, ignored).type() == std::filesystem::file_type::not_found;
+      problems_.push_back(fmt::format("{} {}, so its frames are shown as offsets", module.path,
+                                      missing ? "is missing" : error.what()));
+    }
+  }
+  return entry->second;
+}
+
+const std::vector<Frame>& Symbolizer::frames_at(const Module& module, uint64_t address) {
+  Resolved& resolved = open(module);
+  const uint64_t offset = address - module.bias;
+  std::vector<Frame>& frames = resolved.frames[offset];
+  if (!frames.empty()) return frames;
+
+  frames = resolved.binary ? resolved.binary->frames_at(offset) : std::vector<Frame>(1);
+  for (Frame& frame : frames) {
+    frame.module = module.path;
+    frame.offset = offset;
+    frame.build_id = module.build_id;
+    frame.bare_function = bare_name(frame.function);
+    frame.origin = origin_of(frame);
+    if (resolved.binary && frame.origin != Origin::Runtime) {
+      frame.source = sources_.line(frame.file, frame.line, resolved.binary->modified_at());
+    }
+  }
+  return frames;
+}
+
+}  // namespace whofreed::report

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <tuple>
+
+#include "analyzer/symbols/frame.h"
+#include "analyzer/symbols/source_files.h"
+#include "analyzer/trace/model.h"
+
+namespace whofreed::report {
+
+class Binary;
+
+// Turns recorded addresses into frames. It opens each distinct module once, when first asked about it, and
+// owns all that it returns. The processes must outlive it.
+class Symbolizer {
+ public:
+  Symbolizer();
+  ~Symbolizer();
+
+  // Empty if the process has no such stack.
+  const Stack& stack(const Process& process, trace::Ref ref);
+
+  // The function or variable of `module` that covers an address in its process, or nothing.
+  std::string symbol_at(const Module& module, uint64_t address);
+
+  // A sentence for each module that was needed and could not be used.
+  [[nodiscard]] const std::vector<std::string>& problems() const { return problems_; }
+
+ private:
+  struct Resolved {
+    std::unique_ptr<Binary> binary;  // null if the file cannot be used
+    std::map<uint64_t, std::vector<Frame>> frames;
+  };
+  using Identity = std::tuple<std::string, std::string, uint64_t, uint64_t>;
+
+  Resolved& open(const Module& module);
+  const std::vector<Frame>& frames_at(const Module& module, uint64_t address);
+
+  std::map<Identity, Resolved> modules_;
+  std::map<const RawStack*, Stack> stacks_;
+  SourceFiles sources_;
+  std::vector<std::string> problems_;
+};
+
+}  // namespace whofreed::report

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "analyzer/trace/model.h"
+
+namespace whofreed::report {
+
+// Works out how each process ended from what the others and the launches tell, and which ones are the
+// program that was launched. A fatal fault that only the launch saw becomes a crash without a stack.
+// The processes must be in the order in which they started.
+void settle_endings(Trace& trace);
+
+// "exit 0", "signal 9 (SIGKILL)", "exec /bin/ls", "running" or "unknown".
+std::string describe(const Ending& ending);
+
+// "SIGKILL", or "signal 40" for one without a name.
+std::string signal_name(int signal);
+
+}  // namespace whofreed::report

@@ -1,0 +1,44 @@
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include "analyzer/render/formats.h"
+#include "analyzer/report.h"
+#include "analyzer/report_command.h"
+#include "analyzer/trace/load.h"
+
+namespace whofreed {
+namespace {
+
+bool wants_colour(std::FILE* out) {
+  const char* no_color = std::getenv("NO_COLOR");
+  const char* terminal = std::getenv("TERM");
+  return isatty(fileno(out)) == 1 && (no_color == nullptr || *no_color == '\0') &&
+         (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+const report::Format& format_named(const std::string& name) {
+  for (const report::Format& format : report::kFormats) {
+    if (format.name == name) return format;
+  }
+  throw std::runtime_error("there is no report format '" + name + "'");
+}
+
+}  // namespace
+
+Verdict write_report(const std::vector<std::filesystem::path>& traces, const TraceSelection& selection,
+                     const ReportOptions& options, std::FILE* out) {
+  const report::Format& format = format_named(options.format);
+  const report::Report report(report::load_trace(traces, selection), options);
+  std::error_code no_current_folder;
+  const std::string text =
+      format.render(report, {wants_colour(out), std::filesystem::current_path(no_current_folder)});
+  if (std::fwrite(text.data(), 1, text.size(), out) != text.size() || std::fflush(out) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the report");
+  }
+  return report.verdict();
+}
+
+}  // namespace whofreed

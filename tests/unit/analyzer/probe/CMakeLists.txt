@@ -1,0 +1,26 @@
+# One small library, built in each of the ways that the symbolizer has to cope with.
+add_custom_target(symbol_probes)
+
+# Arguments after the compiler are its flags, and may go on with further COMMANDs.
+function(add_probe name compiler)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/probe.cpp)
+  add_custom_command(OUTPUT ${name}.so DEPENDS ${source} VERBATIM
+    COMMAND ${compiler} -std=c++17 -O2 -shared -fPIC -Wl,--build-id ${source} -o ${name}.so ${ARGN})
+  target_sources(symbol_probes PRIVATE ${name}.so)
+endfunction()
+
+add_probe(dwarf4 ${CMAKE_CXX_COMPILER} -gdwarf-4)
+add_probe(dwarf5 ${CMAKE_CXX_COMPILER} -gdwarf-5)
+add_probe(lto ${CMAKE_CXX_COMPILER} -g -flto)
+add_probe(split ${CMAKE_CXX_COMPILER} -g -gsplit-dwarf)
+add_probe(debuglink ${CMAKE_CXX_COMPILER} -g
+  COMMAND ${CMAKE_OBJCOPY} --only-keep-debug debuglink.so debuglink.debug
+  COMMAND ${CMAKE_OBJCOPY} --strip-all --add-gnu-debuglink=debuglink.debug debuglink.so)
+add_probe(symtab ${CMAKE_CXX_COMPILER})
+add_probe(stripped ${CMAKE_CXX_COMPILER} -s)
+
+find_program(CLANGXX clang++)
+if(CLANGXX)
+  add_probe(clang4 ${CLANGXX} -gdwarf-4)
+  add_probe(clang5 ${CLANGXX} -gdwarf-5)
+endif()
