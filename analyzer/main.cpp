@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
@@ -22,6 +23,10 @@ int run_command(int argc, char** argv) {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {
     return app.exit(help_or_version);
+  } catch (const CLI::RequiredError&) {
+    if (!app.get_subcommands().empty()) throw;
+    const std::string problem = argc > 1 ? fmt::format("'{}' is not a command", argv[1]) : "name a command";
+    throw std::runtime_error(problem + "; try `whofreed run -- ./app` or `whofreed --help`");
   }
   return status;
 }

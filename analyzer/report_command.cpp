@@ -26,6 +26,7 @@ int status_of(Verdict verdict) {
 
 void add_report_options(CLI::App& command, ReportOptions& options) {
   std::vector<std::string> formats;
+  formats.reserve(report::kFormats.size());
   for (const report::Format& format : report::kFormats) formats.emplace_back(format.name);
   command.add_option("--format", options.format, "Form of the report")
       ->check(CLI::IsMember(formats))

@@ -1,6 +1,13 @@
 # One small library, built in each of the ways that the symbolizer has to cope with.
 add_custom_target(symbol_probes)
 
+# This one is an ordinary target, which puts the source into the compilation database.
+add_library(dwarf5_probe MODULE probe.cpp)
+target_compile_options(dwarf5_probe PRIVATE -O2 -gdwarf-5)
+set_target_properties(dwarf5_probe PROPERTIES
+  PREFIX "" OUTPUT_NAME dwarf5 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(symbol_probes dwarf5_probe)
+
 # Arguments after the compiler are its flags, and may go on with further COMMANDs.
 function(add_probe name compiler)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/probe.cpp)
@@ -10,7 +17,6 @@ function(add_probe name compiler)
 endfunction()
 
 add_probe(dwarf4 ${CMAKE_CXX_COMPILER} -gdwarf-4)
-add_probe(dwarf5 ${CMAKE_CXX_COMPILER} -gdwarf-5)
 add_probe(lto ${CMAKE_CXX_COMPILER} -g -flto)
 add_probe(split ${CMAKE_CXX_COMPILER} -g -gsplit-dwarf)
 add_probe(debuglink ${CMAKE_CXX_COMPILER} -g
