@@ -119,12 +119,12 @@ Message prepare_destination(const Options& options, Destination& destination) {
   return {};
 }
 
-void export_destination(const Destination& destination) {
+void export_destination(const Destination& destination, int (*set)(const char*, const char*, int)) {
   Path pattern;
   for (const char letter : destination.folder.view()) pattern << letter << (letter == '%' ? "%" : "");
-  setenv(kOutputVariable, pattern.c_str(), 1);
-  setenv(kRunVariable, destination.run.c_str(), 1);
-  setenv(kLaunchVariable, destination.launch.c_str(), 1);
+  set(kOutputVariable, pattern.c_str(), 1);
+  set(kRunVariable, destination.run.c_str(), 1);
+  set(kLaunchVariable, destination.launch.c_str(), 1);
 }
 
 int create_trace_file(const Destination& destination, int pid, Path& path) {

@@ -2,6 +2,8 @@
 // allocates.
 #pragma once
 
+#include <cstdlib>
+
 #include "common/fixed_text.h"
 #include "common/options.h"
 
@@ -18,7 +20,7 @@ struct Destination {
 Message prepare_destination(const Options& options, Destination& destination);
 
 // Sets the variables that make descendants part of this launch. This one allocates.
-void export_destination(const Destination& destination);
+void export_destination(const Destination& destination, int (*set)(const char*, const char*, int) = setenv);
 
 // Creates a file for process `pid` in the folder, never over an earlier one, and gives its path.
 // Returns a close-on-exec descriptor for reading and writing, or -1 with errno set.

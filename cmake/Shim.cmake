@@ -1,0 +1,18 @@
+# For code that runs inside other programs' allocation calls: no C++ runtime, no lazy TLS, nothing exported.
+function(whofreed_runs_inside_programs target)
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(${target} PRIVATE -g -ftls-model=initial-exec -fasynchronous-unwind-tables
+    "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics>")
+endfunction()
+
+# Sets ${prefix}_PATH to the shared library under its soname, which outlasts upgrades of the package.
+function(whofreed_find_private_library prefix name package)
+  find_library(${prefix}_LIBRARY lib${name}.so)
+  if(NOT ${prefix}_LIBRARY)
+    message(FATAL_ERROR "lib${name}.so is missing: install ${package}, or run scripts/setup")
+  endif()
+  file(REAL_PATH ${${prefix}_LIBRARY} path)
+  string(REGEX REPLACE "(\\.so\\.[0-9]+).*" "\\1" path ${path})
+  set(${prefix}_PATH ${path} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,60 @@
+// What the shim needs to know about the processor. This folder has the x86-64 answers.
+#pragma once
+
+#include <ucontext.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace whofreed {
+
+inline constexpr size_t kPageSize = 4096;
+
+// The frame that called a hook, as it will be when the hook has returned.
+struct Caller {
+  uintptr_t sp = 0;
+  uintptr_t fp = 0;
+
+  [[nodiscard]] uintptr_t pc() const { return reinterpret_cast<const uintptr_t*>(sp)[-1]; }  // NOLINT
+};
+
+// Only in the exported function itself, or in one that is always inlined into it.
+[[gnu::always_inline]] inline Caller this_caller() {
+  const auto* frame = static_cast<const uintptr_t*>(__builtin_frame_address(0));
+  return {reinterpret_cast<uintptr_t>(frame + 2), *frame};
+}
+
+// Indexed by DWARF register number.
+struct Registers {
+  static constexpr size_t kFp = 6;
+  static constexpr size_t kSp = 7;
+  static constexpr size_t kPc = 16;
+  std::array<uintptr_t, 17> values{};
+
+  // The pc is moved back into the call instruction.
+  static Registers of(Caller caller);
+  static Registers of(const ucontext_t& context);
+
+  // After a call to a bad address: back to that call.
+  void undo_call();
+};
+
+inline void spin_pause() { __builtin_ia32_pause(); }
+
+inline uintptr_t thread_pointer() { return reinterpret_cast<uintptr_t>(__builtin_thread_pointer()); }
+
+// Whether `pc` is the code that a signal handler returns to.
+bool is_signal_return(uintptr_t pc);
+
+// The function that the call instruction before `return_address` reaches, through the PLT or GOT.
+// 0 for a call through a register or a variable address.
+uintptr_t call_target(uintptr_t return_address);
+
+enum class Relocation { Unsupported, None, Relative, Absolute, ThreadOffset, TlsModule, TlsOffset };
+
+Relocation relocation_of(uint32_t type);
+
+extern "C" void whofreed_call_on_stack(void* argument, void (*function)(void*), void* stack_top);
+
+}  // namespace whofreed

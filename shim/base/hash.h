@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+namespace whofreed {
+
+inline constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+
+// A bijection in which every input bit affects every output bit.
+constexpr uint64_t scramble(uint64_t value) {
+  constexpr uint64_t kOdd = 0xd6e8feb86659fd93;
+  value = (value ^ value >> 32) * kOdd;
+  value = (value ^ value >> 32) * kOdd;
+  return value ^ value >> 32;
+}
+
+constexpr uint64_t combine(uint64_t hash, uint64_t value) {
+  return scramble(hash + kGoldenRatio + scramble(value));
+}
+
+}  // namespace whofreed

@@ -1,0 +1,84 @@
+#include "shim/base/memory.h"
+
+#include <sys/mman.h>
+
+#include <atomic>
+
+#include "shim/base/kernel.h"
+
+namespace whofreed {
+namespace {
+
+constexpr size_t kCacheLine = 64;
+constexpr size_t kHugePage = size_t{2} << 20;
+constexpr size_t kFirstRegion = size_t{1}
+                                << 20;  // too small for a huge page, which a short process would not repay
+
+struct alignas(kCacheLine) Region {
+  std::atomic<size_t> used;
+  size_t size;
+};
+
+constinit std::atomic<Region*> current_region;
+
+}  // namespace
+
+void* map_memory(size_t size, int protection, int flags, int file, uint64_t offset, uintptr_t fixed) {
+  const long pages =
+      kernel(SYS_mmap, fixed, size, protection, flags | (fixed != 0 ? MAP_FIXED : 0), file, offset);
+  return pages < 0 ? nullptr : pointer_to(static_cast<uintptr_t>(pages));
+}
+
+void* map_pages(size_t size) {
+  return map_memory(size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE);
+}
+
+void unmap_pages(void* pages, size_t size) { kernel(SYS_munmap, pages, size); }
+
+void* map_dense_pages(size_t size) {
+  if (size < kHugePage) return map_pages(size);
+  const uintptr_t mapped = address_of(map_pages(size + kHugePage));
+  if (mapped == 0) return nullptr;
+  const uintptr_t start = round_up(mapped, kHugePage);
+  kernel(SYS_munmap, mapped, start - mapped);
+  kernel(SYS_munmap, start + size, mapped + kHugePage - start);
+  kernel(SYS_madvise, start, size, MADV_HUGEPAGE);
+  return pointer_to(start);
+}
+
+void* map_stack(size_t size) {
+  auto* pages = static_cast<char*>(map_pages(kPageSize + size));
+  if (pages == nullptr) return nullptr;
+  kernel(SYS_mprotect, pages, kPageSize, PROT_NONE);
+  return pages + kPageSize;
+}
+
+void* permanent_memory(size_t size) {
+  size = round_up(size, kCacheLine);
+  if (size > kFirstRegion / 4) return map_pages(size);
+  for (Region* region = current_region.load(std::memory_order_acquire);;) {
+    if (region != nullptr) {
+      const size_t offset = region->used.fetch_add(size, std::memory_order_relaxed);
+      if (offset + size <= region->size) return pointer_to(address_of(region) + offset);
+    }
+    const size_t fresh_size = region == nullptr ? kFirstRegion : kHugePage;
+    auto* fresh = static_cast<Region*>(map_dense_pages(fresh_size));
+    if (fresh == nullptr) return nullptr;
+    fresh->used.store(sizeof(Region), std::memory_order_relaxed);
+    fresh->size = fresh_size;
+    if (current_region.compare_exchange_strong(region, fresh, std::memory_order_acq_rel)) {
+      region = fresh;
+    } else {
+      unmap_pages(fresh, fresh_size);
+    }
+  }
+}
+
+bool is_readable(uintptr_t address) {
+  // rt_sigprocmask reads its set before it rejects an unknown action, and sandboxes allow it.
+  constexpr size_t kSetSize = 8;
+  return address >= kPageSize &&
+         kernel(SYS_rt_sigprocmask, -1, round_down(address, kSetSize), nullptr, kSetSize) == -EINVAL;
+}
+
+}  // namespace whofreed

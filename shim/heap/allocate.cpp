@@ -1,0 +1,56 @@
+#include <cstring>
+
+#include "shim/heap/heap.h"
+#include "shim/heap/steps.h"
+#include "shim/record/process_record.h"
+
+namespace whofreed {
+
+constinit Allocator heap{"heap"};
+
+void lose_track() {
+  backend.lose_sight();
+  note_gap(trace::kUntracked);
+}
+
+void* allocate_small(const Call& call, const Request& request) {
+  if (request.size > Backend::kLargestSmall || request.alignment > Backend::kLargestSmallAlignment ||
+      call.is_nested() || this_thread.has_ended) [[unlikely]] {
+    return nullptr;
+  }
+  void* block = backend.take_small(this_thread.small_heap, guarded_span(request.size), request.alignment);
+  if (block == nullptr) [[unlikely]] {
+    return nullptr;
+  }
+  if (request.zeroed) std::memset(block, 0, request.size);
+  if (!enter_block(call, address_of(block), request, Source::Mimalloc)) [[unlikely]] {
+    // Only the ledger can tell mimalloc's blocks from the others.
+    backend.give_back(address_of(block), Source::Mimalloc);
+    return nullptr;
+  }
+  return block;
+}
+
+void* adopt(const Call& call, void* block, const Request& request) {
+  // A foreign allocator that calls itself through the shim is still serving the outer call.
+  if (block == nullptr || (call.is_nested() && !backend.pads())) return block;
+  if (!enter_block(call, address_of(block), request, Source::Next)) lose_track();
+  return block;
+}
+
+size_t usable_size(void* pointer) {
+  if (backend.pads()) {
+    const Block block = heap.ledger.find(address_of(pointer));
+    if (block.is_known() || backend.sees_all()) return block.size;
+  }
+  return backend.next_usable_size(pointer);
+}
+
+void accept_any_release(void* pointer) {
+  Block block = heap.ledger.find(address_of(pointer));
+  if (!block.is_live()) return;
+  block.label.family = static_cast<uint8_t>(Family::Any);
+  restore_block(block);
+}
+
+}  // namespace whofreed

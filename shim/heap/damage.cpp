@@ -1,0 +1,177 @@
+#include "shim/heap/damage.h"
+
+#include <atomic>
+#include <utility>
+
+#include "shim/heap/heap.h"
+#include "shim/record/evidence.h"
+
+namespace whofreed {
+namespace {
+
+constexpr size_t kMostWithheldBytes = size_t{64} << 20;
+
+constinit std::atomic<size_t> withheld_bytes;
+
+// The changed guard bytes, as offsets in the block.
+struct Change {
+  size_t from = 0;
+  size_t to = 0;
+  bool at_start = false;
+  bool at_end = false;
+
+  [[nodiscard]] bool any() const { return to > from; }
+  [[nodiscard]] bool ran_through() const { return at_start && at_end; }
+};
+
+Change guard_change(const Block& block) {
+  const size_t span = guarded_span(block.size);
+  if (!block.is_known() || !backend.pads() || !is_readable(block.end()) ||
+      !is_readable(block.address + span - 1))
+    return {};
+  size_t from = block.size;
+  size_t to = span;
+  while (from < to && load<uint8_t>(block.address + from) == kGuardByte) ++from;
+  while (from < to && load<uint8_t>(block.address + to - 1) == kGuardByte) --to;
+  return {from, to, from == block.size, from < to && to == span};
+}
+
+bool is_reported(const Block& block) { return (block.flags & kDamageReported) != 0; }
+
+// Allocators round sizes up and leave unused blocks between used ones.
+size_t widest_gap_beside(const Block& block) {
+  return 512 + std::min<size_t>(block.size / 4, Backend::kLargestSmall);
+}
+
+Block block_before(const Block& block) {
+  Block nearest;
+  heap.ledger.for_each_overlapping(block.address - widest_gap_beside(block), block.address,
+                                   [&](const Block& other) {
+                                     if (other.end() < block.address && other.address > nearest.address)
+                                       nearest = other;
+                                   });
+  return nearest;
+}
+
+Block block_after(const Block& block) {
+  const uintptr_t end = block.address + guarded_span(block.size);
+  Block nearest;
+  heap.ledger.for_each_overlapping(end, end + widest_gap_beside(block), [&](const Block& other) {
+    if (other.address >= end && (!nearest.is_known() || other.address < nearest.address)) nearest = other;
+  });
+  return nearest;
+}
+
+// One long write damages a row of blocks. Gives the live block where a write that reached `block` began, if
+// any.
+Block start_of_overrun_into(const Block& block) {
+  Block start;
+  for (Block other = block_before(block); !is_reported(other) && guard_change(other).ran_through();
+       other = block_before(other)) {
+    if (other.is_live()) start = other;
+  }
+  return start;
+}
+
+// Marks the blocks that a write from `block` ran into, so that they are not findings of their own.
+void explain_blocks_after(const Block& block, Evidence& evidence) {
+  bool is_first = true;
+  for (Block other = block_after(block); other.is_known(); other = block_after(other)) {
+    const Change change = guard_change(other);
+    if (other.is_freed() || change.at_start) heap.ledger.set_flag(other.address, kDamageReported);
+    if (other.is_live() && change.at_start && std::exchange(is_first, false))
+      evidence.add_context(trace::Role::Neighbour, other.allocated);
+    if (!change.ran_through()) return;
+  }
+}
+
+void report_overflow(Block block, Change change, trace::Moment moment, const Call* freeing) {
+  if (is_reported(heap.ledger.set_flag(block.address, kDamageReported))) return;
+  block.state = Block::State::Live;
+  Evidence evidence(trace::Kind::Overflow, heap.name, block.address);
+  evidence.add_block(block);
+  if (freeing != nullptr) evidence.add_context(trace::Role::Free, freeing->actor());
+  evidence.finding.moment = moment;
+  evidence.finding.changed_from = change.from;
+  evidence.finding.changed_to = change.to;
+  if (change.ran_through()) {
+    evidence.finding.detail = trace::Detail::RanThrough;
+    explain_blocks_after(block, evidence);
+    // Its lists of unused blocks run through those blocks.
+    if (source_of(block) == Source::Mimalloc) backend.abandon_mimalloc();
+  } else if (const Block next = block_after(block);
+             change.at_end && next.address == block.address + change.to) {
+    evidence.finding.detail = trace::Detail::OnlyGuardEnd;
+    evidence.add_context(trace::Role::Neighbour, next.allocated);
+  }
+  evidence.record();
+}
+
+// True if the damage to `block` is the work of an earlier block's overrun.
+bool blame_earlier_block(const Block& block, trace::Moment moment) {
+  const Block start = start_of_overrun_into(block);
+  if (!start.is_live()) return false;
+  report_overflow(start, guard_change(start), moment, nullptr);
+  heap.ledger.set_flag(block.address, kDamageReported);
+  return true;
+}
+
+Change check_guard(const Block& block, trace::Moment moment, const Call* freeing) {
+  const Change change = guard_change(block);
+  if (change.any() && !is_reported(block) && !(change.at_start && blame_earlier_block(block, moment))) {
+    report_overflow(block, change, moment, freeing);
+  }
+  return change;
+}
+
+// A bug that repeats without end must not use up all memory.
+bool is_out_of_room_to_withhold(const Block& block) {
+  return withheld_bytes.fetch_add(guarded_span(block.size)) > kMostWithheldBytes;
+}
+
+}  // namespace
+
+bool check_guard_at_free(const Call& call, const Block& block) {
+  // Only a page-aligned block can have its guard on a page that the program protected.
+  if (call.is_nested() || (block.address % kPageSize != 0 && is_guard_intact(block.address, block.size)))
+    return true;
+  return !check_guard(block, trace::Moment::Free, &call).at_end || is_out_of_room_to_withhold(block);
+}
+
+bool report_write_after_free(uintptr_t address, trace::Moment moment) {
+  const Block block = heap.ledger.find(address);
+  const Change change = guard_change(block);
+  if (block.is_freed() && !is_reported(block) && !blame_earlier_block(block, moment)) {
+    heap.ledger.set_flag(address, kDamageReported);
+    Evidence evidence(trace::Kind::WriteAfterFree, heap.name, address);
+    evidence.add_block(block);
+    evidence.finding.moment = moment;
+    if (change.ran_through()) explain_blocks_after(block, evidence);
+    evidence.record();
+  }
+  return !change.at_end || is_out_of_room_to_withhold(block);
+}
+
+void check_all_blocks(trace::Moment moment) {
+  const ScanPause pause;
+  // The program may have protected pages, or kept them from a forked child.
+  ReadablePages readable;
+  if (backend.pads()) {
+    heap.ledger.for_each_live([&](const Block& block) {
+      if (readable.contains(block.end(), guarded_span(block.size) - block.size) &&
+          !is_guard_intact(block.address, block.size)) {
+        check_guard(heap.ledger.find(block.address), moment, nullptr);
+      }
+    });
+  }
+  for (const Workspace* workspace = first_workspace(); workspace != nullptr; workspace = workspace->next) {
+    if (workspace != this_thread.workspace && !ScanPause::is_still(*workspace)) continue;
+    workspace->quarantine.for_each([&](const Quarantine::Entry& entry) {
+      if (readable.contains(entry.address(), entry.checked_length()) && !entry.is_unchanged()) {
+        report_write_after_free(entry.address(), moment);
+      }
+    });
+  }
+}
+
+}  // namespace whofreed

@@ -1,0 +1,77 @@
+// The rules of malloc, new and their relatives. A hook says what was asked, and these do the rest.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+#include "shim/heap/backend.h"
+#include "shim/heap/guard.h"
+#include "shim/tracking/allocator.h"
+
+namespace whofreed {
+
+extern Allocator heap;
+
+enum class Family : uint8_t {
+  Malloc,
+  New,
+  NewArray,
+  Any,  // made for an operator new by code outside the shim, so any release is right
+};
+
+// What an allocating and a releasing function must agree on.
+struct Form {
+  Family family = Family::Malloc;
+  uint8_t alignment_bits = 0;  // of an aligned new or delete
+};
+
+struct Request {
+  size_t size;
+  size_t alignment = 0;
+  bool zeroed = false;
+  Form form;
+};
+
+struct Release {
+  static constexpr size_t kUnsized = std::numeric_limits<size_t>::max();
+  Form form;
+  size_t size = kUnsized;
+};
+
+inline Source source_of(const Block& block) { return static_cast<Source>(block.label.source); }
+
+// The bytes that belong to a block of this size, with its guard.
+inline size_t span_of(size_t size) {
+  // A size that nothing can serve goes on unchanged, to fail where it would have.
+  return backend.pads() && size <= PTRDIFF_MAX ? guarded_span(size) : size;
+}
+
+// Null if mimalloc does not serve this request.
+void* allocate_small(const Call& call, const Request& request);
+
+// Takes on what the allocator behind the shim gave for span_of(request.size) bytes, which may be null.
+void* adopt(const Call& call, void* block, const Request& request);
+
+// `from_next(bytes)` asks the allocator behind the shim.
+template <typename FromNext>
+[[gnu::always_inline]] inline void* allocate(const Call& call, const Request& request, FromNext from_next) {
+  void* block = allocate_small(call, request);
+  return block != nullptr ? block : adopt(call, from_next(span_of(request.size)), request);
+}
+
+[[gnu::always_inline]] inline void* allocate(const Call& call, const Request& request) {
+  return allocate(call, request, [](size_t bytes) { return backend.next_malloc(bytes); });
+}
+
+// `pointer` is not null.
+void release(const Call& call, void* pointer, Release how);
+
+void* reallocate(const Call& call, void* pointer, size_t size);
+
+size_t usable_size(void* pointer);
+
+// Lets any function release the live block at `pointer`.
+void accept_any_release(void* pointer);
+
+}  // namespace whofreed

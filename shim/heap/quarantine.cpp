@@ -1,0 +1,61 @@
+#include "shim/heap/quarantine.h"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+
+namespace whofreed {
+namespace {
+
+constexpr uint64_t kFewestEntries = 4096;
+constexpr uint64_t kMostEntries = uint64_t{1} << 22;
+constexpr uint64_t kCapPerEntry = 8192;  // so a larger cap also keeps more small blocks
+constexpr size_t kGrantStep = size_t{32} << 10;
+
+constexpr uint64_t kFirstReadAllowance = uint64_t{16} << 20;
+constexpr uint64_t kReadAllowancePerFree = 256;
+
+constinit uint64_t cap;
+alignas(64) constinit std::atomic<uint64_t> all_granted;
+
+}  // namespace
+
+void Quarantine::set_cap(uint64_t bytes) {
+  cap = bytes;
+  all_granted = 0;
+}
+
+void Quarantine::keep_only(Quarantine* quarantine) {
+  all_granted = quarantine != nullptr ? quarantine->granted_ : 0;
+}
+
+bool Quarantine::is_crowded() { return all_granted.load(std::memory_order_relaxed) > cap / 4 * 3; }
+
+void Quarantine::prepare() {
+  const uint64_t entries = std::bit_floor(std::clamp(cap / kCapPerEntry, kFewestEntries, kMostEntries));
+  small_.entries = static_cast<Entry*>(cap > 0 ? map_pages(2 * entries * sizeof(Entry)) : nullptr);
+  if (small_.entries == nullptr) return;
+  large_.entries = small_.entries + entries;
+  index_mask_ = entries - 1;
+  length_limit_ = std::min<uint64_t>(cap / 2, UINT32_MAX);
+}
+
+Quarantine::Entry::Coverage Quarantine::coverage_for(size_t length) {
+  if (length <= kSmallLength) return Entry::kWhole;
+  const uint64_t allowance = kFirstReadAllowance + kReadAllowancePerFree * (small_.added + large_.added);
+  if (long_bytes_read_ + length > allowance) return Entry::kHead;
+  long_bytes_read_ += length;
+  return Entry::kWhole;
+}
+
+void Quarantine::regrant(size_t wanted) {
+  uint64_t total = all_granted.load(std::memory_order_relaxed);
+  size_t share = 0;
+  do {
+    share = std::min(round_up(wanted, kGrantStep), (cap - (total - granted_)) / 2);
+    if (share == granted_) return;
+  } while (!all_granted.compare_exchange_weak(total, total - granted_ + share, std::memory_order_relaxed));
+  granted_ = share;
+}
+
+}  // namespace whofreed

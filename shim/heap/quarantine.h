@@ -1,0 +1,132 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "shim/base/memory.h"
+#include "shim/heap/checksum.h"
+
+namespace whofreed {
+
+// One thread's freed blocks, kept out of reuse for a while, oldest out first. They are checksummed rather
+// than poisoned, so a second destructor still reaches its second free. Valid when zeroed: it then holds
+// nothing.
+//
+// Threads share one cap in bytes. Each may hold half of what the others leave, so there is always room for
+// another.
+class Quarantine {
+ public:
+  static constexpr size_t kSmallLength = 1024;
+
+  class Entry {
+   public:
+    enum Coverage : uint8_t { kWhole, kHead, kNothing };
+
+    Entry(uintptr_t address, size_t length, uint8_t source, Coverage coverage)
+        : packed_(address << 16 | uint64_t{coverage} << 8 | source),
+          length_(static_cast<uint32_t>(length)),
+          checksum_(checksum(address, checked_length())) {}
+
+    [[nodiscard]] uintptr_t address() const { return packed_ >> 16; }
+    [[nodiscard]] uint8_t source() const { return static_cast<uint8_t>(packed_); }
+    [[nodiscard]] size_t length() const { return length_; }
+    [[nodiscard]] size_t checked_length() const {
+      const auto coverage = static_cast<uint8_t>(packed_ >> 8);
+      if (coverage == kWhole) [[likely]] {
+        return length_;
+      }
+      return coverage == kHead ? kSmallLength : 0;
+    }
+    [[nodiscard]] bool is_unchanged() const { return checksum(address(), checked_length()) == checksum_; }
+
+   private:
+    uint64_t packed_;
+    uint32_t length_;
+    uint32_t checksum_;
+  };
+
+  // Once, before any quarantine is prepared.
+  static void set_cap(uint64_t bytes);
+  // In a forked child.
+  static void keep_only(Quarantine* quarantine);
+  // Whether other threads hold so much that it is worth emptying an ended thread's.
+  static bool is_crowded();
+
+  void prepare();
+
+  [[nodiscard]] bool takes(size_t length) const { return length < length_limit_; }
+  [[nodiscard]] bool is_empty() const { return small_.size() + large_.size() == 0; }
+  [[nodiscard]] size_t held_bytes() const { return small_.bytes + large_.bytes; }
+
+  // How much of a block to checksum. Long blocks are read whole until that has cost too much for the frees so
+  // far.
+  Entry::Coverage coverage_for(size_t length);
+
+  // `evict(entry)` gets those that leave. Returns true now and then, when it is time to look at is_crowded.
+  template <typename Evict>
+  [[gnu::always_inline]] bool admit(const Entry& entry, Evict evict) {
+    Ring& ring = entry.length() <= kSmallLength ? small_ : large_;
+    if (ring.size() > index_mask_) [[likely]] {
+      evict(pop(ring));
+    }
+    ring.entries[ring.added++ & index_mask_] = entry;
+    ring.bytes += entry.length();
+    const bool is_due = ring.added % kReviewInterval == 0;
+    if (held_bytes() > granted_ || is_due) [[unlikely]] {
+      settle(held_bytes(), evict);
+    }
+    return is_due;
+  }
+
+  template <typename Evict>
+  void empty(Evict evict) {
+    while (!is_empty()) evict(pop(small_.size() > 0 ? small_ : large_));
+    regrant(0);
+  }
+
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    for (const Ring* ring : {&small_, &large_}) {
+      for (uint64_t index = ring->removed; index < ring->added; ++index)
+        visit(ring->entries[index & index_mask_]);
+    }
+  }
+
+ private:
+  static constexpr uint64_t kReviewInterval = 1024;
+  static constexpr uint64_t kPrefetchDistance = 8;
+
+  // Long blocks have a ring of their own, so that a few of them do not push out thousands of short ones.
+  struct Ring {
+    Entry* entries;
+    uint64_t added;
+    uint64_t removed;
+    size_t bytes;
+
+    [[nodiscard]] uint64_t size() const { return added - removed; }
+  };
+
+  [[gnu::always_inline]] Entry pop(Ring& ring) const {
+    __builtin_prefetch(pointer_to(ring.entries[(ring.removed + kPrefetchDistance) & index_mask_].address()));
+    const Entry entry = ring.entries[ring.removed++ & index_mask_];
+    ring.bytes -= entry.length();
+    return entry;
+  }
+
+  template <typename Evict>
+  [[gnu::noinline]] void settle(size_t wanted, Evict evict) {
+    regrant(wanted);
+    while (held_bytes() > granted_) evict(pop(small_.bytes > large_.bytes ? small_ : large_));
+  }
+
+  void regrant(size_t wanted);
+
+  Ring small_{};
+  Ring large_{};
+  uint64_t index_mask_ = 0;
+  size_t length_limit_ = 0;
+  size_t granted_ = 0;
+  uint64_t long_bytes_read_ = 0;
+};
+
+}  // namespace whofreed

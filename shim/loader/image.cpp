@@ -1,0 +1,82 @@
+#include "shim/loader/image.h"
+
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "shim/base/memory.h"
+
+namespace whofreed {
+
+Image Image::of(const link_map& object) {
+  // Only the program itself has no header at its bias.
+  if (object.l_prev == nullptr)
+    return {object.l_addr, {pointer_to<Elf64_Phdr>(getauxval(AT_PHDR)), getauxval(AT_PHNUM)}};
+  return with_header(object.l_addr, object.l_addr);
+}
+
+Image Image::with_header(uintptr_t header, uintptr_t bias) {
+  if (!is_readable(header)) return {};
+  const auto& file = *pointer_to<Elf64_Ehdr>(header);
+  const uintptr_t table = header + file.e_phoff;
+  if (std::memcmp(file.e_ident, ELFMAG, SELFMAG) != 0 ||
+      !ReadablePages().contains(table, file.e_phnum * sizeof(Elf64_Phdr))) {
+    return {};
+  }
+  return {bias, {pointer_to<Elf64_Phdr>(table), file.e_phnum}};
+}
+
+const Elf64_Phdr* Image::segment(uint32_t type) const {
+  const auto found =
+      std::find_if(segments.begin(), segments.end(), [&](auto& each) { return each.p_type == type; });
+  return found != segments.end() ? &*found : nullptr;
+}
+
+uintptr_t Image::segment_address(uint32_t type) const {
+  const Elf64_Phdr* found = segment(type);
+  return found != nullptr ? bias + found->p_vaddr : 0;
+}
+
+uintptr_t Image::start() const { return segment_address(PT_LOAD); }
+
+uintptr_t Image::end() const {
+  uintptr_t end = 0;
+  for (const Elf64_Phdr& each : segments) {
+    if (each.p_type == PT_LOAD) end = std::max(end, bias + each.p_vaddr + each.p_memsz);
+  }
+  return end;
+}
+
+int Image::protection_at(uintptr_t address) const {
+  for (const Elf64_Phdr& each : segments) {
+    if (each.p_type == PT_LOAD && address < bias + each.p_vaddr + each.p_memsz) return protection_of(each);
+  }
+  return PROT_NONE;
+}
+
+std::string_view Image::build_id() const {
+  for (const Elf64_Phdr& each : segments) {
+    uintptr_t at = bias + each.p_vaddr;
+    if (each.p_type != PT_NOTE || !is_readable(at)) continue;
+    const uintptr_t end = at + each.p_memsz;
+    const size_t alignment = each.p_align == 8 ? 8 : 4;
+    while (at + sizeof(Elf64_Nhdr) <= end) {
+      const auto note = load<Elf64_Nhdr>(at);
+      const std::string_view owner(pointer_to<char>(at + sizeof note), note.n_namesz);
+      const uintptr_t contents = round_up(at + sizeof note + note.n_namesz, alignment);
+      at = round_up(contents + note.n_descsz, alignment);
+      if (contents + note.n_descsz <= end && note.n_type == NT_GNU_BUILD_ID && owner.starts_with("GNU")) {
+        return {pointer_to<char>(contents), note.n_descsz};
+      }
+    }
+  }
+  return {};
+}
+
+int protection_of(const Elf64_Phdr& segment) {
+  return ((segment.p_flags & PF_R) != 0 ? PROT_READ : 0) | ((segment.p_flags & PF_W) != 0 ? PROT_WRITE : 0) |
+         ((segment.p_flags & PF_X) != 0 ? PROT_EXEC : 0);
+}
+
+}  // namespace whofreed

@@ -1,0 +1,144 @@
+#include "shim/loader/modules.h"
+
+#include <sys/stat.h>
+
+#include <array>
+#include <limits>
+
+#include "shim/base/kernel.h"
+#include "shim/base/lock.h"
+#include "shim/base/mappings.h"
+#include "shim/base/memory.h"
+#include "shim/base/word_map.h"
+#include "shim/loader/symbols.h"
+
+namespace whofreed {
+
+constinit LoaderRange loader_range{};
+
+namespace {
+
+constinit std::array<Module*, size_t{std::numeric_limits<ModuleId>::max()} + 1> modules{};
+constinit size_t module_count;
+constinit WordMap id_by_object;
+constinit const Module* last_found;
+
+// The shim's private libraries are loaded before any other module is looked at, so they have the first ids.
+constinit size_t private_count;
+
+std::string_view keep(std::string_view text) {
+  char* copy = permanent<char>(text.size() + 1);
+  if (copy == nullptr) return "";
+  text.copy(copy, text.size());
+  return {copy, text.size()};
+}
+
+Path path_of(const link_map& object, const Image& image) {
+  const std::string_view name = object.l_name;
+  if (name.starts_with('/')) return Path(name);
+  // The program has no name here, and a relative one depends on the folder at the time of loading.
+  const std::optional<Mapping> mapping = mapping_at(image.start());
+  return mapping && mapping->name.view().starts_with('/') ? mapping->name : Path(name);
+}
+
+Module describe(const Image& image, std::string_view path) {
+  Module module{.is_loaded = true,
+                .bias = image.bias,
+                .start = image.start(),
+                .end = image.end(),
+                .unwind_index = image.segment_address(PT_GNU_EH_FRAME),
+                .path = path,
+                .build_id = image.build_id()};
+  struct stat status {};
+  if (module.build_id.empty() && kernel(SYS_newfstatat, AT_FDCWD, path.data(), &status, 0) == 0) {
+    module.file_size = status.st_size;
+    module.modified_at = status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec;
+  }
+  return module;
+}
+
+Module* add(const Module& wanted) {
+  for (size_t id = module_count; id > private_count; --id) {
+    Module& known = *modules[id];
+    if (known.bias == wanted.bias && known.path == wanted.path && known.build_id == wanted.build_id &&
+        known.modified_at == wanted.modified_at) {
+      known.is_loaded = true;
+      return &known;
+    }
+  }
+  auto* module = module_count + 1 < modules.size() ? permanent<Module>() : nullptr;
+  if (module == nullptr) return nullptr;
+  *module = wanted;
+  module->id = static_cast<ModuleId>(module_count + 1);
+  module->path = keep(wanted.path);
+  module->build_id = keep(wanted.build_id);
+  modules[module->id] = module;
+  module_count = module->id;
+  return module;
+}
+
+// The only one that can contain `address`.
+const link_map* nearest_object(uintptr_t address) {
+  const link_map* nearest = nullptr;
+  for (const link_map* object = first_object(); object != nullptr; object = object->l_next) {
+    if (object->l_addr <= address && (nearest == nullptr || object->l_addr > nearest->l_addr))
+      nearest = object;
+  }
+  return nearest;
+}
+
+}  // namespace
+
+const Module* module_of(const link_map& object) {
+  if (const uint64_t id = id_by_object.find(address_of(&object))) return modules[id];
+  const Image image = Image::of(object);
+  if (image.segments.empty()) return nullptr;
+  const Path path = path_of(object, image);
+  Module described = describe(image, path.view());
+  described.is_executable = &object == first_object();
+  described.is_shim = &object == &shim_object() && !described.is_executable;
+  const Module* module = add(described);
+  if (module != nullptr) id_by_object.store(address_of(&object), module->id);
+  return module;
+}
+
+const Module* module_at(uintptr_t address) {
+  if (last_found != nullptr && last_found->is_loaded && last_found->contains(address)) return last_found;
+  for (size_t id = 1; id <= private_count; ++id) {
+    if (modules[id]->contains(address)) return modules[id];
+  }
+  const link_map* nearest = nearest_object(address);
+  const Module* module = nearest != nullptr ? module_of(*nearest) : nullptr;
+  return module != nullptr && module->contains(address) ? last_found = module : nullptr;
+}
+
+bool is_static_data_outside(uintptr_t address, const link_map* object) {
+  const link_map* nearest = nearest_object(address);
+  if (nearest == nullptr || nearest == object) return false;
+  const Module* module = modules[id_by_object.find(address_of(nearest))];
+  if (module == nullptr) aside([&] { module = module_of(*nearest); });
+  return module != nullptr && module->contains(address);
+}
+
+void find_loader() {
+  const Image image = Image::with_header(_r_debug.r_ldbase, _r_debug.r_ldbase);
+  loader_range = {image.start(), image.end() - image.start()};
+}
+
+const Module* module_by_id(ModuleId id) { return modules[id]; }
+
+void add_private_module(const Image& image) {
+  Module described = describe(image, "");
+  described.is_shim = true;
+  if (add(described) != nullptr) private_count = module_count;
+}
+
+const Module* forget_module(uintptr_t block) {
+  Module* module = modules[id_by_object.find(block)];
+  if (module == nullptr) return nullptr;
+  id_by_object.store(block, 0);
+  module->is_loaded = false;
+  return module;
+}
+
+}  // namespace whofreed

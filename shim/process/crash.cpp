@@ -1,0 +1,90 @@
+#include "shim/process/crash.h"
+
+#include <algorithm>
+
+#include "shim/base/kernel.h"
+#include "shim/base/lock.h"
+#include "shim/heap/heap.h"
+#include "shim/process/ending.h"
+#include "shim/process/start.h"
+#include "shim/record/evidence.h"
+#include "shim/stacks/unwinder.h"
+
+namespace whofreed {
+namespace {
+
+constexpr size_t kHandlerFrames = 64;
+constexpr uintptr_t kStackProbeReach = uintptr_t{64} << 10;
+
+struct Fault {
+  int signal;
+  int code;
+  uintptr_t address;
+  Registers registers;
+
+  static Fault of(const siginfo_t& info, const ucontext_t& context) {
+    return {info.si_signo, info.si_code, address_of(info.si_addr), Registers::of(context)};
+  }
+  [[nodiscard]] uintptr_t pc() const { return registers.values[Registers::kPc]; }
+  [[nodiscard]] bool has_address() const {
+    return (signal == SIGSEGV || signal == SIGBUS) && code > 0 && code != SI_KERNEL;
+  }
+};
+
+constinit thread_local Fault handled{};
+
+bool stack_passes_through(const Registers& start, uintptr_t from, size_t size) {
+  bool found = false;
+  aside([&] {
+    std::array<trace::Frame, kHandlerFrames> buffer;
+    const std::span frames = unwind(start, buffer);
+    found = std::any_of(frames.begin(), frames.end(),
+                        [&](trace::Frame frame) { return frame.address() - from < size; });
+  });
+  return found;
+}
+
+bool is_sent_by_another_process(const siginfo_t& info) {
+  return info.si_code <= 0 && info.si_pid != kernel(SYS_getpid);
+}
+
+void describe_access(Fault& fault, trace::Finding& finding) {
+  if (!fault.has_address()) return;
+  const uintptr_t sp = fault.registers.values[Registers::kSp];
+  const bool is_near_sp = fault.address + kPageSize >= sp && fault.address < sp + kStackProbeReach;
+  const bool is_stack_spent = !is_readable(sp) || !is_readable(sp - kPageSize);
+  finding.address = fault.address;
+  finding.detail = is_near_sp && is_stack_spent ? trace::Detail::StackOverflow : trace::Detail::FaultAddress;
+  if (fault.address == fault.pc()) fault.registers.undo_call();
+}
+
+}  // namespace
+
+void record_crash(const siginfo_t& info, const ucontext_t& context) {
+  if (is_vfork_child()) return;
+  ensure_started();
+  if (!is_aborting_on_error() && !is_sent_by_another_process(info)) {
+    Fault fault = Fault::of(info, context);
+    if (handled.signal != 0 && stack_passes_through(fault.registers, handled.pc(), 1)) fault = handled;
+    if (this_thread.entry == nullptr) attach_thread(reserve_thread({}));
+    Evidence evidence(trace::Kind::Crash, heap.name, 0);
+    evidence.finding.signal = fault.signal;
+    describe_access(fault, evidence.finding);
+    const Function* call = this_thread.workspace != nullptr ? this_thread.workspace->call.load() : nullptr;
+    evidence.add_culprit(trace::Role::Call, call, {.thread = this_thread.id}, fault.registers);
+    evidence.record();
+  }
+  record_end(trace::End::Signal, info.si_signo);
+}
+
+void remember_handled_signal(const siginfo_t& info, const ucontext_t& context) {
+  // A handler that aborts has not changed what went wrong.
+  if (info.si_code > 0) handled = Fault::of(info, context);
+}
+
+bool is_raised_by_abort(const ucontext_t& context) {
+  const Definition abort = next_definition("abort");
+  return stack_passes_through(Registers::of(context), abort.address, abort.size);
+}
+
+}  // namespace whofreed

@@ -1,0 +1,101 @@
+#include "shim/process/fatal_signals.h"
+
+#include <algorithm>
+#include <array>
+
+#include "shim/base/kernel.h"
+#include "shim/base/lock.h"
+#include "shim/loader/symbols.h"
+#include "shim/process/crash.h"
+#include "shim/process/start.h"
+
+namespace whofreed {
+namespace {
+
+using Action = struct sigaction;
+
+constexpr std::array kFatalSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+
+constinit Next<int(int, const Action*, Action*)> next_sigaction("sigaction");
+constinit std::array<Action, SIGSEGV + 1> program_actions{};
+
+void on_fatal_signal(int number, siginfo_t* info, void* context);
+
+bool is_shims(const Action& action) { return action.sa_sigaction == on_fatal_signal; }
+
+int install(int number, const Action& action) {
+  // A program may hand back the shim's handler, having read it by some way that is not hooked.
+  const Action wanted = is_shims(action) ? program_actions[number] : action;
+  Action real = wanted;
+  if (wanted.sa_handler == SIG_DFL) {
+    sigfillset(&real.sa_mask);
+    real.sa_flags = SA_ONSTACK;
+  }
+  if (wanted.sa_handler != SIG_IGN) {
+    real.sa_sigaction = on_fatal_signal;
+    // The kernel's own reset would remove the shim too.
+    real.sa_flags = (real.sa_flags | SA_SIGINFO) & static_cast<int>(~SA_RESETHAND);
+  }
+  program_actions[number] = wanted;
+  return next_sigaction(number, &real, nullptr);
+}
+
+// The signal comes again when the handler returns, with the same cause and in the same place, so the exit
+// status and the core file are as without the shim.
+void die(int number, siginfo_t* info) {
+  const Action by_default{};
+  next_sigaction(number, &by_default, nullptr);
+  kernel(SYS_rt_tgsigqueueinfo, kernel(SYS_getpid), kernel(SYS_gettid), number, info);
+}
+
+void on_fatal_signal(int number, siginfo_t* info, void* context) {
+  const Action action = program_actions[number];
+  const auto& interrupted = *static_cast<const ucontext_t*>(context);
+  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
+    record_crash(*info, interrupted);
+    return die(number, info);
+  }
+  if ((action.sa_flags & SA_RESETHAND) != 0) {
+    Action reset = action;
+    reset.sa_handler = SIG_DFL;
+    exchange_fatal_action(number, &reset, nullptr);
+  }
+  remember_handled_signal(*info, interrupted);
+  // A handler that takes only the number ignores the rest. This jump leaves no frame in the program's
+  // backtraces.
+  if (number != SIGABRT) return action.sa_sigaction(number, info, context);
+  action.sa_sigaction(number, info, context);
+  // When a handler returns, abort removes it behind the shim's back and raises the signal again.
+  if (is_raised_by_abort(interrupted)) record_crash(*info, interrupted);
+}
+
+}  // namespace
+
+void watch_fatal_signals() {
+  for (const int number : kFatalSignals) {
+    Action current{};
+    next_sigaction(number, nullptr, &current);
+    install(number, current);
+  }
+}
+
+bool is_fatal_signal(int number) {
+  return std::find(kFatalSignals.begin(), kFatalSignals.end(), number) != kFatalSignals.end();
+}
+
+int exchange_fatal_action(int number, const Action* action, Action* previous) {
+  const bool is_vforked = is_vfork_child();
+  const Action wanted = action != nullptr ? *action : Action{};
+  Action before{};
+  int result = 0;
+  aside([&] {
+    next_sigaction(number, nullptr, &before);
+    if (is_shims(before)) before = program_actions[number];
+    if (action != nullptr)
+      result = is_vforked ? next_sigaction(number, &wanted, nullptr) : install(number, wanted);
+  });
+  if (previous != nullptr) *previous = before;
+  return result;
+}
+
+}  // namespace whofreed

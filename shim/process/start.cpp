@@ -1,0 +1,108 @@
+#include "shim/process/start.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <utility>
+
+#include "shim/base/fork_page.h"
+#include "shim/base/kernel.h"
+#include "shim/base/lock.h"
+#include "shim/heap/backend.h"
+#include "shim/loader/modules.h"
+#include "shim/process/fatal_signals.h"
+#include "shim/process/settings.h"
+#include "shim/record/announce.h"
+#include "shim/record/catalog.h"
+#include "shim/record/evidence.h"
+#include "shim/record/process_record.h"
+#include "shim/record/trace_file.h"
+#include "shim/stacks/unwinder.h"
+#include "shim/threads/this_thread.h"
+#include "shim/tracking/handoffs.h"
+
+extern "C" void* __libc_stack_end;  // NOLINT: glibc's name for where argc is
+
+namespace whofreed {
+
+constinit Options options;
+constinit Destination destination;
+
+namespace {
+
+constinit bool is_set_up;
+
+void refuse(const Message& problem) {
+  if (problem.empty()) return;
+  announce(problem.view());
+  kernel(SYS_exit_group, kUsageStatus);
+}
+
+void read_settings() {
+  if (environ == nullptr) {
+    // glibc's own constructor has not run yet, and will set it to the same.
+    auto* argument_count = static_cast<long*>(__libc_stack_end);
+    environ = reinterpret_cast<char**>(argument_count + *argument_count + 2);
+  }
+  refuse(read_options(environ, options));
+  const Message problem = prepare_destination(options, destination);
+  // A descendant that has lost its access to the folder is no reason to break the program.
+  if (!is_first_in_launch()) return;
+  refuse(problem);
+  if (options.output.empty()) announce(Path("recording in ", destination.folder.view()).view());
+}
+
+void notice_forks() {
+  if (kernel(SYS_madvise, &fork_page, sizeof fork_page, MADV_WIPEONFORK) == 0) return;
+  pthread_atfork(nullptr, nullptr, [] {
+    fork_page.started = fork_page.locked = false;
+    fork_page.scanners = 0;
+  });
+}
+
+void set_up() {
+  remember_stderr();
+  read_settings();
+  backend.choose(options.use_mimalloc);
+  if (!load_unwinder()) note_gap(trace::kNoUnwinder);
+  find_loader();
+  Quarantine::set_cap(options.quarantine_bytes);
+  prepare_threads();
+  notice_forks();
+  watch_fatal_signals();
+}
+
+void start_trace(bool forked) {
+  // The parent's other threads may have been anywhere inside mimalloc.
+  if (forked && has_had_threads()) backend.abandon_mimalloc();
+  open_trace();
+  reset_catalog();
+  reset_evidence();
+  reset_handoffs();
+  const Module* library = backend.library() != nullptr ? module_of(*backend.library()) : nullptr;
+  write_process_record(backend.kind(), library != nullptr ? library->path : "", forked);
+  reset_threads();
+  if (forked) reattach_after_fork();
+  flush_trace(Flush::Everything);
+}
+
+}  // namespace
+
+void ensure_started() {
+  if (fork_page.started.load(std::memory_order_acquire) || std::exchange(this_thread.is_entering, true))
+    return;
+  aside([] {
+    if (fork_page.started) return;
+    const bool forked = std::exchange(is_set_up, true);
+    if (!forked) set_up();
+    start_trace(forked);
+    fork_page.started = true;
+  });
+  this_thread.is_entering = false;
+}
+
+bool is_vfork_child() { return fork_page.started && kernel(SYS_getpid) != process_record().pid; }
+
+bool is_first_in_launch() { return options.launch.empty(); }
+
+}  // namespace whofreed

@@ -1,0 +1,16 @@
+#pragma once
+
+namespace whofreed {
+
+// Sets the shim up on the first call in a program, which may come before any constructor, and again on the
+// first in a forked child. Ends the process if its options are wrong.
+void ensure_started();
+
+// Whether this is the child of a vfork, which shares the shim's memory with its parent and must leave it
+// alone.
+bool is_vfork_child();
+
+// Whether this process began its launch, so that its descendants do not know the run yet.
+bool is_first_in_launch();
+
+}  // namespace whofreed

@@ -1,0 +1,116 @@
+#include "shim/record/evidence.h"
+
+#include <atomic>
+#include <cstdlib>
+
+#include "shim/base/lock.h"
+#include "shim/process/settings.h"
+#include "shim/record/announce.h"
+#include "shim/record/catalog.h"
+#include "shim/record/process_record.h"
+#include "shim/record/trace_file.h"
+#include "shim/stacks/unwinder.h"
+#include "shim/threads/thread_table.h"
+
+namespace whofreed {
+namespace {
+
+constexpr size_t kMaxWholeStack = 2048;
+constexpr unsigned kMaxAnnouncements = 10;
+
+constinit WordMap finding_by_key;
+constinit unsigned announcements;
+constinit thread_local bool aborting_on_error;
+
+void announce_error(trace::Kind kind, bool saved) {
+  if (++announcements > kMaxAnnouncements) return;
+  Path line(trace::name(kind), " in process ", process_record().pid);
+  line << (saved ? ", recorded in " : ", which could not be recorded in ") << destination.folder.view();
+  if (announcements == kMaxAnnouncements) line << " (further errors are not announced)";
+  announce(line.view());
+}
+
+}  // namespace
+
+void Evidence::add(trace::Role role, const Function* function, Actor actor) {
+  events_[event_count_++] = {role, function, actor};
+  sites_hash_ = combine(sites_hash_, actor.site);
+}
+
+void Evidence::add_culprit(trace::Role role, const Function* function, Actor actor,
+                           const Registers& registers) {
+  culprit_ = &registers;
+  add(role, function, actor);
+}
+
+void Evidence::add_block(const Block& block) {
+  finding.block = block.address;
+  finding.size = block.size;
+  if (block.is_freed()) add(trace::Role::Free, sites.function(block.freed.site), block.freed);
+  add(trace::Role::Alloc, sites.function(block.allocated.site), block.allocated);
+}
+
+void Evidence::add_context(trace::Role role, Actor actor) {
+  events_[event_count_++] = {role, sites.function(actor.site), actor};
+}
+
+uint64_t Evidence::key() const {
+  const uint64_t sort = static_cast<uint64_t>(finding.kind) << 16 | static_cast<uint64_t>(finding.where);
+  return combine(sites_hash_, sort) | 1;
+}
+
+bool Evidence::counted_as_repeat() const {
+  const auto known = static_cast<trace::Ref>(finding_by_key.find(key()));
+  if (known != 0)
+    std::atomic_ref(record_at<trace::Finding>(known).count).fetch_add(1, std::memory_order_relaxed);
+  return known != 0;
+}
+
+void Evidence::record() {
+  if (counted_as_repeat()) return;
+  const bool is_error = finding.severity == trace::Severity::Error;
+  aside([&] {
+    if (counted_as_repeat()) return;
+    const trace::Ref ref = write();
+    if (ref != 0) finding_by_key.store(key(), ref);
+    if (is_error) announce_error(finding.kind, flush_trace(Flush::NewRecords) && ref != 0);
+  });
+  if (is_error && options.abort_on_error && finding.kind != trace::Kind::Crash &&
+      finding.moment != trace::Moment::Crash) {
+    aborting_on_error = true;
+    abort();
+  }
+}
+
+trace::Ref Evidence::write_event(const Event& event, bool is_culprit) const {
+  trace::Event record{.role = event.role, .thread = identify_thread(event.actor.thread)};
+  if (event.function != nullptr) record.function = cite_name(event.function->name);
+  if (is_culprit) {
+    std::array<trace::Frame, kMaxWholeStack> buffer;
+    const std::span frames = unwind(*culprit_, buffer);
+    record.stack = write_stack(frames, frames.size() == buffer.size());
+  } else {
+    record.stack = cite_stack(event.actor.site);
+  }
+  return append(record);
+}
+
+trace::Ref Evidence::write() {
+  finding.time = wall_clock();
+  finding.allocator = cite_name(allocator_);
+  cite_module(static_cast<ModuleId>(finding.module));
+  for (size_t index = 0; index < event_count_; ++index) {
+    finding.events[index] = write_event(events_[index], index == 0 && culprit_ != nullptr);
+  }
+  if (sites.ran_out()) note_gap(trace::kStacksFull);
+  return append(finding);
+}
+
+bool is_aborting_on_error() { return aborting_on_error; }
+
+void reset_evidence() {
+  finding_by_key.clear();
+  announcements = 0;
+}
+
+}  // namespace whofreed

@@ -1,0 +1,53 @@
+#include "shim/record/process_record.h"
+
+#include <atomic>
+
+#include "shim/base/kernel.h"
+#include "shim/process/settings.h"
+#include "shim/record/catalog.h"
+#include "shim/record/trace_file.h"
+
+namespace whofreed {
+namespace {
+
+constexpr size_t kMaxCommandBytes = 8192;
+
+constinit trace::Process unrecorded;
+constinit trace::Ref recorded;
+constinit std::atomic<uint32_t> gaps;
+
+trace::Ref write_command() {
+  std::array<char, kMaxCommandBytes> arguments;
+  const size_t length = File("/proc/self/cmdline", O_RDONLY).read(arguments);
+  return write_text(length > 0 ? std::string_view(arguments.data(), length) : program_invocation_name);
+}
+
+}  // namespace
+
+void write_process_record(trace::Heap heap, std::string_view heap_library, bool forked) {
+  const auto pid = static_cast<int>(kernel(SYS_getpid));
+  recorded = 0;
+  unrecorded = {.pid = static_cast<uint32_t>(pid),
+                .parent_pid = static_cast<uint32_t>(kernel(SYS_getppid)),
+                .forked = forked ? 1U : 0U,
+                .started_at = wall_clock(),
+                .start_ticks = start_ticks(pid),
+                .run = write_text(destination.run.view()),
+                .launch = write_text(destination.launch.view()),
+                .host = write_text(host_name().view()),
+                .command = write_command(),
+                .heap = heap,
+                .heap_library = write_text(heap_library),
+                .depth = options.depth,
+                .gaps = gaps,
+                .quarantine_bytes = options.quarantine_bytes};
+  recorded = append(unrecorded);
+}
+
+trace::Process& process_record() { return recorded != 0 ? record_at<trace::Process>(recorded) : unrecorded; }
+
+void note_gap(trace::Gap gap) {
+  if ((gaps.fetch_or(gap) & gap) == 0) std::atomic_ref(process_record().gaps).fetch_or(gap);
+}
+
+}  // namespace whofreed

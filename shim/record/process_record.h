@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+#include "common/trace_format.h"
+
+namespace whofreed {
+
+// Needs the lock and the side stack.
+void write_process_record(trace::Heap heap, std::string_view heap_library, bool forked);
+
+// Always there, if need be outside the trace.
+trace::Process& process_record();
+
+// Lock-free. Forked children inherit the gaps.
+void note_gap(trace::Gap gap);
+
+}  // namespace whofreed

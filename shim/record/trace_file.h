@@ -1,0 +1,42 @@
+// This process's trace file. Everything here needs the lock, except for using a record that is already there.
+//
+// On a local disk the file is mapped, so a record or a counter is safe from SIGKILL once it is stored, and
+// neither a closed descriptor nor a lost privilege can get in the way. Elsewhere the same bytes build up in
+// memory, and flush_trace writes them out.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "common/trace_format.h"
+
+namespace whofreed {
+
+// Starts a new file. In a forked child, this lets go of the parent's.
+void open_trace();
+
+// Gives 0 if there is no room.
+trace::Ref append_record(std::span<const std::byte> fixed, trace::Type type,
+                         std::span<const std::byte> trailing);
+
+template <typename Record>
+trace::Ref append(const Record& record, std::span<const std::byte> trailing = {}) {
+  return append_record(std::as_bytes(std::span(&record, 1)), Record::kType, trailing);
+}
+
+extern std::byte* trace_bytes;
+
+template <typename Record>
+Record& record_at(trace::Ref ref) {
+  return *reinterpret_cast<Record*>(trace_bytes + ref);
+}
+
+// Makes room for later records now, before the process loses its access to the file.
+void reserve_trace();
+
+enum class Flush { NewRecords, Everything };
+
+// False if records have not reached the file.
+bool flush_trace(Flush what);
+
+}  // namespace whofreed

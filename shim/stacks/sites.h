@@ -1,0 +1,130 @@
+// A site is a watched function with the stack that called it. Each is stored once and known by a small id.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <span>
+
+#include "common/options.h"
+#include "common/trace_format.h"
+#include "shim/base/hash.h"
+#include "shim/base/lock.h"
+#include "shim/base/word_map.h"
+
+namespace whofreed {
+
+// A watched function, known by the address of its one instance.
+struct Function {
+  const char* name;
+};
+
+using SiteId = uint32_t;  // 0 is a site that is not known
+inline constexpr int kSiteIdBits = 27;
+
+// Sites are told apart by a 64-bit hash: the sum of each frame's token times its position's weight. A walk
+// adds to it without waiting for the frame before.
+class SiteHash {
+ public:
+  explicit SiteHash(const Function& function) : sum_(address_of(&function) * kGoldenRatio) {}
+
+  static uint64_t token(trace::Frame frame) { return scramble(frame.bits); }
+  void add(size_t position, uint64_t token) { sum_ += token * kWeights[position]; }
+  [[nodiscard]] uint64_t key() const { return sum_ | 1; }
+
+ private:
+  static constexpr auto kWeights = [] {
+    std::array<uint64_t, kMaxDepth> weights{};
+    for (size_t position = 0; position < weights.size(); ++position)
+      weights[position] = combine(0, position) | 1;
+    return weights;
+  }();
+
+  uint64_t sum_;
+};
+
+// Valid when zeroed. Only `add` locks.
+class SiteTable {
+ public:
+  [[nodiscard]] SiteId find(SiteHash hash) const { return static_cast<SiteId>(by_hash_.find(hash.key())); }
+
+  // Gives 0 once there is no memory. `frame_at(position)` gives each frame, innermost first.
+  template <typename FrameAt>
+  SiteId add(SiteHash hash, const Function& function, size_t count, FrameAt frame_at);
+
+  // Null for site 0.
+  [[nodiscard]] const Function* function(SiteId id) const { return id != 0 ? site(id).function : nullptr; }
+
+  // Gives the part of `into` that it filled.
+  std::span<trace::Frame> frames(SiteId id, std::span<trace::Frame, kMaxDepth> into) const;
+
+  // The same for all sites with the same few innermost frames.
+  [[nodiscard]] uint32_t neighbourhood(SiteId id) const { return id != 0 ? site(id).pieces()[0] : 0; }
+
+  // Racing threads may lose a count. It stops at its limit, so a busy site's line is only ever read.
+  void count_owner_free(SiteId id) {
+    if (id == 0) return;
+    std::atomic<uint16_t>& count = site(id).owner_frees;
+    const uint16_t before = count.load(std::memory_order_relaxed);
+    if (before < trace::Finding::kOwnerFreesLimit) count.store(before + 1, std::memory_order_relaxed);
+  }
+  [[nodiscard]] uint64_t owner_frees(SiteId id) const {
+    return id != 0 ? site(id).owner_frees.load(std::memory_order_relaxed) : 0;
+  }
+
+  [[nodiscard]] bool ran_out() const { return ran_out_; }
+
+ private:
+  // Stacks are cut into pieces of a few frames, and equal pieces are shared, wherever in a stack they stand.
+  using Piece = std::array<trace::Frame, 8>;
+
+  // Followed by the ids of its other pieces.
+  struct Site {
+    const Function* function;
+    std::atomic<uint16_t> owner_frees;
+    uint16_t frame_count;
+    uint32_t first_piece;
+
+    uint32_t* pieces() { return pointer_to<uint32_t>(address_of(this) + offsetof(Site, first_piece)); }
+  };
+
+  static constexpr size_t kUnit = 8;  // an id counts these from the start of the first segment
+  static constexpr size_t kSegmentUnits = size_t{1} << 14;
+  static constexpr size_t kMaxUnits = size_t{1} << (kSiteIdBits - 1);
+
+  [[nodiscard]] void* at(uint32_t id) const {
+    return segments_[id / kSegmentUnits] + id % kSegmentUnits * kUnit;
+  }
+  [[nodiscard]] Site& site(SiteId id) const { return *static_cast<Site*>(at(id)); }
+  uint32_t reserve(size_t bytes);
+  uint32_t add_piece(const Piece& piece);
+  SiteId start_site(const Function& function, size_t count);
+
+  WordMap by_hash_;
+  alignas(64) WordMap pieces_by_hash_;
+  size_t used_units_ = 0;
+  bool ran_out_ = false;
+  alignas(64) std::array<std::byte*, kMaxUnits / kSegmentUnits> segments_{};
+};
+
+extern SiteTable sites;
+
+template <typename FrameAt>
+SiteId SiteTable::add(SiteHash hash, const Function& function, size_t count, FrameAt frame_at) {
+  const Lock lock;
+  if (const SiteId known = find(hash)) return known;
+  const SiteId id = start_site(function, count);
+  if (id == 0) return 0;
+  uint32_t* piece_id = site(id).pieces();
+  for (size_t position = 0; position < count; ++piece_id) {
+    Piece piece{};
+    for (size_t index = 0; index < piece.size() && position < count; ++index)
+      piece[index] = frame_at(position++);
+    *piece_id = add_piece(piece);
+    if (*piece_id == 0) return 0;
+  }
+  ran_out_ |= !by_hash_.store(hash.key(), id);
+  return id;
+}
+
+}  // namespace whofreed

@@ -1,0 +1,52 @@
+// Who each thread is. Numbers are never reused, but entries are, so that a program that keeps starting
+// threads stays the same size: a thread that ended tens of thousands of threads ago is only a number.
+#pragma once
+
+#include <pthread.h>
+
+#include <array>
+#include <atomic>
+
+#include "common/trace_format.h"
+#include "shim/base/mappings.h"
+#include "shim/ledger/block.h"
+
+namespace whofreed {
+
+struct Thread {
+  std::atomic<ThreadId> id;
+  uint32_t tid;
+  uint32_t pid;
+  bool is_running;  // or about to
+  Actor creator;
+  trace::Thread* counters;  // null until it starts
+  pthread_t handle;
+  decltype(trace::ThreadIdentity::name) name;
+  void* (*routine)(void*);
+  void* argument;
+};
+
+// Gives the next number, or the shared entry 0 if there is none left.
+Thread& reserve_thread(Actor creator);
+// For a thread that was reserved and will not start, or that is ending.
+void release_thread(Thread& thread);
+
+// In the thread itself.
+void start_thread(Thread& thread);
+
+// Where an owner's blocks are counted. Null for a thread of the process that this one was forked from.
+// Lock-free.
+trace::Thread* counters_of(ThreadId id);
+
+bool has_had_threads();
+
+// These need the lock and the side stack.
+trace::ThreadIdentity identify_thread(ThreadId id);
+void refresh_thread_name(pthread_t handle);
+void refresh_thread_names();
+bool is_on_a_thread_stack(uintptr_t address, const Mapping& mapping);
+
+// For a new trace file: all threads so far were another process's.
+void reset_threads();
+
+}  // namespace whofreed

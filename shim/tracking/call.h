@@ -1,0 +1,57 @@
+#pragma once
+
+#include "shim/base/fork_page.h"
+#include "shim/process/settings.h"
+#include "shim/threads/this_thread.h"
+
+namespace whofreed {
+
+// One call from the program into a watched function. It starts the shim, and the thread, if they need that.
+//
+// A call that comes while the same thread is in another, from a signal handler or from an allocator
+// underneath, is nested: it has no workspace, so it gets no stack, is not counted and takes no lock.
+class Call {
+ public:
+  [[gnu::always_inline]] Call(const Function& function, Caller caller)
+      : function_(function), caller_(caller), workspace_(this_thread.workspace) {
+    if (workspace_ == nullptr || workspace_->call.load(std::memory_order_relaxed) != nullptr ||
+        !fork_page.started.load(std::memory_order_relaxed)) [[unlikely]] {
+      workspace_ = enter_slow();
+      if (workspace_ == nullptr) return;
+    }
+    workspace_->call.store(&function, std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    actor_ = {workspace_->walker.capture(function, caller, options.depth), this_thread.id};
+  }
+
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+
+  [[gnu::always_inline]] ~Call() {
+    if (is_nested()) [[unlikely]] {
+      return;
+    }
+    workspace_->call.store(nullptr, std::memory_order_release);
+    if (this_thread.has_ended) [[unlikely]] {
+      leave_slow();
+    }
+  }
+
+  [[nodiscard]] bool is_nested() const { return workspace_ == nullptr; }
+  [[nodiscard]] const Function& function() const { return function_; }
+  [[nodiscard]] Caller caller() const { return caller_; }
+  [[nodiscard]] Actor actor() const { return actor_; }
+  // Not for a nested call.
+  [[nodiscard]] Workspace& workspace() const { return *workspace_; }
+
+ private:
+  static Workspace* enter_slow();
+  static void leave_slow();
+
+  const Function& function_;
+  Caller caller_;
+  Workspace* workspace_;
+  Actor actor_;
+};
+
+}  // namespace whofreed

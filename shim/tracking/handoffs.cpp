@@ -1,0 +1,98 @@
+#include "shim/tracking/handoffs.h"
+
+#include <atomic>
+
+#include "shim/base/lock.h"
+#include "shim/record/evidence.h"
+#include "shim/record/process_record.h"
+#include "shim/record/trace_file.h"
+#include "shim/threads/thread_table.h"
+
+namespace whofreed {
+namespace {
+
+// An interpreter has pairs of stacks without end. Past the first limit, pairs whose innermost frames agree
+// share a finding. Past the second, only the owners' counters grow.
+constexpr size_t kExactPairs = 2048;
+constexpr size_t kAllPairs = 8192;
+
+// A value holds the finding, and above it a digest of the first two threads.
+constinit WordMap exact_pairs;
+constinit WordMap rough_pairs;
+constinit std::atomic<bool> is_full;
+
+uint64_t pair_key(uint32_t allocated, uint32_t freed) {
+  return uint64_t{allocated} << 32 | freed | uint64_t{1} << 63;
+}
+uint64_t rough_key(SiteId allocated, SiteId freed) {
+  return pair_key(sites.neighbourhood(allocated), sites.neighbourhood(freed));
+}
+uint32_t digest(ThreadId owner, ThreadId freer) { return owner << 16 ^ owner >> 16 ^ freer; }
+
+void add(uint64_t& counter, uint64_t amount) {
+  std::atomic_ref(counter).fetch_add(amount, std::memory_order_relaxed);
+}
+
+bool counted_as_repeat(Actor allocated, Actor freed) {
+  uint64_t known = exact_pairs.find(pair_key(allocated.site, freed.site));
+  if (known == 0) known = rough_pairs.find(rough_key(allocated.site, freed.site));
+  if (known == 0) return false;
+  auto& finding = record_at<trace::Finding>(static_cast<trace::Ref>(known));
+  add(finding.count, 1);
+  if (known >> 32 != digest(allocated.thread, freed.thread)) {
+    std::atomic_ref(finding.detail).store(trace::Detail::ManyThreads, std::memory_order_relaxed);
+  }
+  return true;
+}
+
+void write_first(const char* allocator, const Block& block) {
+  Evidence evidence(trace::Kind::CrossThreadFree, allocator, block.address);
+  evidence.finding.severity = trace::Severity::Note;
+  evidence.finding.owner_frees = sites.owner_frees(block.allocated.site);
+  evidence.add_block(block);
+  const trace::Ref ref = evidence.write();
+  const uint64_t value = uint64_t{digest(block.allocated.thread, block.freed.thread)} << 32 | ref;
+  if (ref != 0 && exact_pairs.size() < kExactPairs) {
+    exact_pairs.store(pair_key(block.allocated.site, block.freed.site), value);
+  } else if (ref != 0) {
+    rough_pairs.store(rough_key(block.allocated.site, block.freed.site), value);
+  }
+  if (ref == 0 || exact_pairs.size() + rough_pairs.size() >= kAllPairs) {
+    is_full = true;
+    note_gap(trace::kHandoffsFull);
+  }
+}
+
+}  // namespace
+
+void count_handoff(const char* allocator, uintptr_t address, size_t size, Actor allocated, Actor freed) {
+  trace::Thread* owner = counters_of(allocated.thread);
+  if (owner == nullptr) return;
+  add(owner->freed_by_others, 1);
+  add(owner->bytes_freed_by_others, size);
+  if (counted_as_repeat(allocated, freed) || is_full) return;
+  aside([&] {
+    if (counted_as_repeat(allocated, freed)) return;
+    write_first(allocator, {.address = address,
+                            .size = size,
+                            .state = Block::State::Freed,
+                            .allocated = allocated,
+                            .freed = freed});
+  });
+}
+
+void settle_handoffs() {
+  exact_pairs.update_each([](uint64_t key, uint64_t value) {
+    const auto allocated = static_cast<SiteId>(key << 1 >> 33);
+    record_at<trace::Finding>(static_cast<trace::Ref>(value)).owner_frees = sites.owner_frees(allocated);
+    return value;
+  });
+}
+
+void reset_handoffs() {
+  exact_pairs.clear();
+  rough_pairs.clear();
+  is_full = false;
+}
+
+}  // namespace whofreed
