@@ -32,7 +32,9 @@ add_library(whofreed_report STATIC
   symbols/names.cpp
   symbols/origin.cpp
   symbols/source_files.cpp
+  symbols/symbol_table.cpp
   symbols/symbolizer.cpp
+  symbols/tail_calls.cpp
   trace/endings.cpp
   trace/load.cpp
   trace/ownership.cpp

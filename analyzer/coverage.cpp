@@ -78,7 +78,7 @@ void add_gaps(const Process& process, Remarks& remarks) {
   add_if(process.record.quarantine_bytes == 0,
          "writes after free and stale frees of reused blocks: the quarantine is off");
   add_if(process.record.checked == 0 && ended,
-         "damage to the blocks that were left at the end, which came before they could be checked");
+         "damage to the blocks still in use: the process ended before they could be checked");
   add_if(process.record.checked == 0 && !ended,
          "damage to the blocks in use, which are checked when the process ends");
   add_if(process.header.lost_records > 0,

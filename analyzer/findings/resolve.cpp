@@ -8,11 +8,12 @@ namespace {
 
 Event resolve_event(const RawEvent& raw, const Process& process, Symbolizer& symbolizer) {
   const trace::ThreadIdentity& thread = raw.record.thread;
-  return {raw.record.role,
-          raw.function,
-          {thread.id, thread.tid, thread.pid != 0 ? thread.pid : process.pid, thread.creator,
-           thread_name(thread), &symbolizer.stack(process, thread.created_at)},
-          &symbolizer.stack(process, raw.record.stack)};
+  return {
+      raw.record.role,
+      raw.function,
+      {thread.id, thread.tid, thread.pid != 0 ? thread.pid : process.pid, thread.creator, thread_name(thread),
+       &symbolizer.stack(process, thread.created_at)},
+      &symbolizer.stack(process, raw.record.stack, raw.record.role == trace::Role::Call ? "" : raw.function)};
 }
 
 Finding resolve(const RawFinding& raw, const Process& process, Symbolizer& symbolizer) {

@@ -39,6 +39,7 @@ Json stack_json(const Stack& stack) {
               {"module", or_null(frame->module)},
               {"offset", hex(frame->offset)},
               {"inlined", frame->inlined},
+              {"tail_call", frame->tail_call},
               {"own", stack.owns(*frame)}};
     if (!frame->source.empty()) json["source"] = frame->source;
     return json;

@@ -3,7 +3,6 @@
 #include <stdexcept>
 
 #include "analyzer/regular_file.h"
-#include "analyzer/symbols/names.h"
 
 namespace whofreed::report {
 namespace {
@@ -18,21 +17,6 @@ std::string_view build_id_of(Dwfl_Module* module) {
   GElf_Addr address = 0;
   const int length = dwfl_module_build_id(module, &bytes, &address);
   return length > 0 ? std::string_view(reinterpret_cast<const char*>(bytes), length) : "";
-}
-
-AddressMap<const char*> read_symbols(Dwfl_Module* module) {
-  AddressMap<const char*> symbols;
-  // Backwards, so that a global name wins over a local alias.
-  for (int index = dwfl_module_getsymtab(module) - 1; index > 0; --index) {
-    GElf_Sym symbol;
-    GElf_Addr address = 0;
-    GElf_Word section = SHN_UNDEF;
-    const char* name = dwfl_module_getsym_info(module, index, &symbol, &address, &section, nullptr, nullptr);
-    if (name != nullptr && section != SHN_UNDEF && GELF_ST_TYPE(symbol.st_info) != STT_TLS) {
-      symbols.add(address, address + symbol.st_size, name);
-    }
-  }
-  return symbols;
 }
 
 }  // namespace
@@ -61,10 +45,15 @@ std::vector<Frame> Binary::frames_at(uint64_t offset) {
   return frames;
 }
 
-std::string Binary::symbol_at(uint64_t offset) {
-  if (!symbols_) symbols_ = read_symbols(module_);
-  const char* const* name = symbols_->find(offset);
-  return name != nullptr ? demangle(*name) : "";
+std::vector<TailCall> Binary::tail_calls(uint64_t offset, std::string_view watched) {
+  // With a bias, as after prelinking, the symbols and the debug information would disagree.
+  if (!debug_info_ || debug_bias_ != 0) return {};
+  return find_tail_calls(*debug_info_, symbols(), offset, watched);
+}
+
+const SymbolTable& Binary::symbols() {
+  if (!symbols_) symbols_.emplace(module_);
+  return *symbols_;
 }
 
 }  // namespace whofreed::report

@@ -5,8 +5,9 @@
 #include <memory>
 #include <optional>
 
-#include "analyzer/symbols/address_map.h"
 #include "analyzer/symbols/debug_info.h"
+#include "analyzer/symbols/symbol_table.h"
+#include "analyzer/symbols/tail_calls.h"
 #include "analyzer/trace/model.h"
 
 namespace whofreed::report {
@@ -21,17 +22,22 @@ class Binary {
   std::vector<Frame> frames_at(uint64_t offset);
 
   // The function or variable that covers the offset, or nothing.
-  std::string symbol_at(uint64_t offset);
+  std::string symbol_at(uint64_t offset) { return symbols().name_at(offset); }
+
+  // The jumps between the call at `offset` and the function `watched`, innermost first.
+  std::vector<TailCall> tail_calls(uint64_t offset, std::string_view watched);
 
   [[nodiscard]] uint64_t modified_at() const { return modified_at_; }
 
  private:
+  const SymbolTable& symbols();
+
   std::unique_ptr<Dwfl, decltype(&dwfl_end)> session_;
   Dwfl_Module* module_ = nullptr;
   uint64_t modified_at_ = 0;
   Dwarf_Addr debug_bias_ = 0;
   std::optional<DebugInfo> debug_info_;
-  std::optional<AddressMap<const char*>> symbols_;
+  std::optional<SymbolTable> symbols_;
 };
 
 }  // namespace whofreed::report

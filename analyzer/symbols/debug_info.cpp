@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "analyzer/symbols/dwarf_entries.h"
 #include "analyzer/symbols/dwarf_names.h"
 
 namespace whofreed::report {
@@ -22,18 +23,12 @@ void add_ranges(Dwarf_Die die, const Value& value, AddressMap<Value>& map) {
 // The function and the calls inlined into it at `address`, outermost first.
 std::vector<Dwarf_Die> calls_at(Dwarf_Die function, uint64_t address) {
   std::vector<Dwarf_Die> calls{function};
-  for (std::vector<Dwarf_Die> scopes{function}; !scopes.empty();) {
-    const Dwarf_Die scope = scopes.back();
-    scopes.pop_back();
-    for_each_child(scope, [&](Dwarf_Die child) {
-      // Blocks are entered whatever their ranges, which optimisers often leave out.
-      if (dwarf_tag(&child) == DW_TAG_lexical_block) scopes.push_back(child);
-      if (dwarf_tag(&child) != DW_TAG_inlined_subroutine || dwarf_haspc(&child, address) != 1) return true;
-      calls.push_back(child);
-      scopes = {child};
-      return false;
-    });
-  }
+  for_each_descendant(function, [&](Dwarf_Die die) {
+    const bool holds = dwarf_tag(&die) == DW_TAG_inlined_subroutine && dwarf_haspc(&die, address) == 1;
+    if (holds) calls.push_back(die);
+    // Blocks are entered whatever their ranges, which optimisers often leave out.
+    return holds || dwarf_tag(&die) == DW_TAG_lexical_block;
+  });
   return calls;
 }
 
@@ -95,19 +90,19 @@ std::vector<Frame> DebugInfo::frames_at(uint64_t address) {
   return frames;
 }
 
+const Dwarf_Die* DebugInfo::function_at(uint64_t address) {
+  const Unit* unit = units_.find(address);
+  return unit != nullptr ? functions_of(*unit).find(address) : nullptr;
+}
+
 const AddressMap<Dwarf_Die>& DebugInfo::functions_of(const Unit& unit) {
   const auto [entry, is_new] = functions_.try_emplace(unit.lines.addr);
   AddressMap<Dwarf_Die>& functions = entry->second;
   if (!is_new) return functions;
-  for (std::vector<Dwarf_Die> scopes{unit.entries}; !scopes.empty();) {
-    const Dwarf_Die scope = scopes.back();
-    scopes.pop_back();
-    for_each_child(scope, [&](Dwarf_Die child) {
-      if (dwarf_tag(&child) == DW_TAG_subprogram) add_ranges(child, child, functions);
-      if (dwarf_haschildren(&child) > 0) scopes.push_back(child);
-      return true;
-    });
-  }
+  for_each_descendant(unit.entries, [&](Dwarf_Die die) {
+    if (dwarf_tag(&die) == DW_TAG_subprogram) add_ranges(die, die, functions);
+    return dwarf_haschildren(&die) > 0;
+  });
   return functions;
 }
 

@@ -21,6 +21,9 @@ class DebugInfo {
   // Function, file and line of each call in progress at `address`, innermost first; none if unknown.
   std::vector<Frame> frames_at(uint64_t address);
 
+  // The function whose code covers the address, or null.
+  const Dwarf_Die* function_at(uint64_t address);
+
  private:
   struct Unit {
     Dwarf_Die lines;    // has the line table

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "analyzer/symbols/dwarf_entries.h"
 #include "analyzer/symbols/names.h"
 
 namespace whofreed::report {
@@ -13,13 +14,6 @@ namespace {
 
 // Damaged debug information can refer to itself.
 constexpr int kMaxSteps = 16;
-
-std::optional<Dwarf_Die> follow(Dwarf_Die die, unsigned name) {
-  Dwarf_Attribute attribute;
-  Dwarf_Die target;
-  if (dwarf_formref_die(dwarf_attr(&die, name, &attribute), &target) == nullptr) return std::nullopt;
-  return target;
-}
 
 // Only the declaration lies inside its class and namespace.
 Dwarf_Die declaration_of(Dwarf_Die die) {
@@ -120,23 +114,24 @@ std::string parameters_of(Dwarf_Die function) {
   return fmt::format("({})", fmt::join(types, ", "));
 }
 
-std::string_view linkage_name(Dwarf_Die function) {
-  for (const unsigned name : {DW_AT_linkage_name, DW_AT_MIPS_linkage_name}) {
+}  // namespace
+
+std::string_view symbol_name(Dwarf_Die function) {
+  for (const unsigned name : {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name}) {
     Dwarf_Attribute attribute;
     if (const char* text = dwarf_formstring(dwarf_attr_integrate(&function, name, &attribute))) return text;
   }
   return "";
 }
 
-}  // namespace
-
 std::string function_name(Dwarf_Die function) {
-  const std::string_view linkage = linkage_name(function);
+  const std::string_view linkage = symbol_name(function);
   if (linkage.starts_with("_Z")) return demangle(linkage);
   // GCC gives no linkage name to what is local to a file or a function, so the name has to be built.
   Dwarf_Die declaration = declaration_of(function);
   const char* plain = dwarf_diename(&declaration);
   if (plain == nullptr) return demangle(linkage);
+  // An outlined OpenMP region is named after its function already.
   if (dwarf_hasattr(&declaration, DW_AT_artificial) != 0 &&
       std::string_view(plain).find('.') != std::string::npos) {
     return plain;

@@ -7,12 +7,19 @@
 namespace whofreed::report {
 namespace {
 
+// Rust's newer symbols stay mangled, but spell out their crates.
+bool is_rust_library(std::string_view symbol) {
+  return symbol.starts_with("_R") &&
+         (contains(symbol, "_5alloc") || contains(symbol, "_4core") || contains(symbol, "_3std"));
+}
+
 bool is_runtime(const Frame& frame) {
   const std::string_view function = frame.bare_function;
   return is_in_library(frame, {"libc", "ld", "libm", "libdl", "libpthread", "librt", "libgcc_s", "libstdc++",
                                "libc++", "libc++abi", "libgomp", "libomp", "libiomp5", "libgfortran",
                                "linux-vdso", "libwhofreed"}) ||
          contains(frame.file, "/include/c++/") || frame.file.starts_with("/rustc/") || function == "_start" ||
+         is_rust_library(function) ||
          starts_with_any(function, {"std::", "__gnu_cxx::", "__cxxabiv1::", "__gthread_", "__rust_", "__rdl_",
                                     "__libc_csu_"});
 }
@@ -23,8 +30,7 @@ bool is_system(const Frame& frame) {
                                   "/bin/", "/sbin/"});
   };
   // An interpreter is not the user's code wherever it is installed; its extensions are.
-  const bool interpreter = starts_with_any(base_name(frame.module), {"python3", "libpython3"});
-  return frame.module.empty() || installed(frame.module) || installed(frame.file) || interpreter;
+  return frame.module.empty() || installed(frame.module) || installed(frame.file) || is_interpreter(frame);
 }
 
 }  // namespace
@@ -32,6 +38,10 @@ bool is_system(const Frame& frame) {
 Origin origin_of(const Frame& frame) {
   if (is_runtime(frame)) return Origin::Runtime;
   return is_system(frame) ? Origin::System : Origin::User;
+}
+
+bool is_interpreter(const Frame& frame) {
+  return starts_with_any(base_name(frame.module), {"python3", "libpython3"});
 }
 
 bool is_in_library(const Frame& frame, std::initializer_list<std::string_view> libraries) {

@@ -10,6 +10,8 @@ namespace whofreed::report {
 // Judged by the frame's module, file and bare function.
 Origin origin_of(const Frame& frame);
 
+bool is_interpreter(const Frame& frame);
+
 // Whether the frame's module is one of these libraries, in any version: "libc" is libc.so.6 and libc-2.28.so.
 bool is_in_library(const Frame& frame, std::initializer_list<std::string_view> libraries);
 

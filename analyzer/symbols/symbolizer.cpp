@@ -14,10 +14,10 @@ namespace whofreed::report {
 Symbolizer::Symbolizer() = default;
 Symbolizer::~Symbolizer() = default;
 
-const Stack& Symbolizer::stack(const Process& process, trace::Ref ref) {
+const Stack& Symbolizer::stack(const Process& process, trace::Ref ref, const std::string& watched) {
   const auto raw = process.stacks.find(ref);
-  if (raw == process.stacks.end()) return stacks_[nullptr];
-  const auto [entry, is_new] = stacks_.try_emplace(&raw->second);
+  if (raw == process.stacks.end()) return stacks_[{}];
+  const auto [entry, is_new] = stacks_.try_emplace({&raw->second, watched});
   Stack& stack = entry->second;
   if (!is_new) return stack;
 
@@ -26,7 +26,13 @@ const Stack& Symbolizer::stack(const Process& process, trace::Ref ref) {
   for (const trace::Frame& address : raw->second.frames) {
     const auto found = process.modules.find(address.module());
     const Module& module = found != process.modules.end() ? found->second : no_module;
-    for (const Frame& frame : frames_at(module, address.address())) stack.push_back(frame);
+    const uint64_t offset = address.address() - module.bias;
+    const std::vector<Frame>& frames = frames_at(module, offset);
+    // The C library calls the watched functions by other names.
+    if (stack.frames.empty() && !watched.empty() && !is_in_library(frames.front(), {"libc", "ld"})) {
+      for (const Frame& frame : tail_frames_at(module, offset, watched)) stack.push_back(frame);
+    }
+    for (const Frame& frame : frames) stack.push_back(frame);
   }
   return stack;
 }
@@ -55,9 +61,8 @@ Symbolizer::Resolved& Symbolizer::open(const Module& module) {
   return entry->second;
 }
 
-const std::vector<Frame>& Symbolizer::frames_at(const Module& module, uint64_t address) {
+const std::vector<Frame>& Symbolizer::frames_at(const Module& module, uint64_t offset) {
   Resolved& resolved = open(module);
-  const uint64_t offset = address - module.bias;
   std::vector<Frame>& frames = resolved.frames[offset];
   if (!frames.empty()) return frames;
 
@@ -70,6 +75,24 @@ const std::vector<Frame>& Symbolizer::frames_at(const Module& module, uint64_t a
     frame.origin = origin_of(frame);
     if (resolved.binary && frame.origin != Origin::Runtime) {
       frame.source = sources_.line(frame.file, frame.line, resolved.binary->modified_at());
+    }
+  }
+  return frames;
+}
+
+const std::vector<Frame>& Symbolizer::tail_frames_at(const Module& module, uint64_t offset,
+                                                     const std::string& watched) {
+  Resolved& resolved = open(module);
+  const auto [entry, is_new] = resolved.tail_frames.try_emplace({offset, watched});
+  std::vector<Frame>& frames = entry->second;
+  if (!is_new || !resolved.binary) return frames;
+  for (const TailCall& jump : resolved.binary->tail_calls(offset, watched)) {
+    const std::vector<Frame>& calls = frames_at(module, jump.address);
+    frames.insert(frames.end(), jump.exact ? calls.begin() : calls.end() - 1, calls.end());
+    frames.back().tail_call = true;
+    if (!jump.exact) {
+      frames.back().line = 0;
+      frames.back().source.clear();
     }
   }
   return frames;

@@ -19,8 +19,8 @@ class Symbolizer {
   Symbolizer();
   ~Symbolizer();
 
-  // Empty if the process has no such stack.
-  const Stack& stack(const Process& process, trace::Ref ref);
+  // Empty if the process has no such stack. `watched` is the function that its innermost frame led to.
+  const Stack& stack(const Process& process, trace::Ref ref, const std::string& watched = {});
 
   // The function or variable of `module` that covers an address in its process, or nothing.
   std::string symbol_at(const Module& module, uint64_t address);
@@ -32,14 +32,16 @@ class Symbolizer {
   struct Resolved {
     std::unique_ptr<Binary> binary;  // null if the file cannot be used
     std::map<uint64_t, std::vector<Frame>> frames;
+    std::map<std::pair<uint64_t, std::string>, std::vector<Frame>> tail_frames;
   };
   using Identity = std::tuple<std::string, std::string, uint64_t, uint64_t>;
 
   Resolved& open(const Module& module);
-  const std::vector<Frame>& frames_at(const Module& module, uint64_t address);
+  const std::vector<Frame>& frames_at(const Module& module, uint64_t offset);
+  const std::vector<Frame>& tail_frames_at(const Module& module, uint64_t offset, const std::string& watched);
 
   std::map<Identity, Resolved> modules_;
-  std::map<const RawStack*, Stack> stacks_;
+  std::map<std::pair<const RawStack*, std::string>, Stack> stacks_;
   SourceFiles sources_;
   std::vector<std::string> problems_;
 };

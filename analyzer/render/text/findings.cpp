@@ -27,7 +27,7 @@ Style style_of(Severity severity) {
 std::string_view verb_of(const Finding& finding, Role role) {
   if (finding.is(Kind::DoubleFree) && role == Role::BadFree) return "Freed again";
   if (finding.is(Kind::DoubleFree) && role == Role::Free) return "First freed";
-  if (finding.is(Kind::Overflow) && role == Role::Free) return "Noticed when freed";
+
   if (finding.is(Kind::Crash) && role == Role::Call) return "Crashed";
   return pick(role, {"Freed", "Freed", "Allocated", "Called", "The address's earlier block was freed",
                      "The address's earlier block was allocated", "The next block was allocated"});
@@ -35,7 +35,8 @@ std::string_view verb_of(const Finding& finding, Role role) {
 
 void write_heading(Page& page, const Finding& finding, size_t index) {
   const Process& process = *finding.process;
-  std::string circumstances = finding.count > 1 ? fmt::format(", {} times", with_commas(finding.count)) : "";
+  std::string circumstances = finding.is(Kind::Crash) ? "" : fmt::format(" at {:#x}", finding.facts.address);
+  if (finding.count > 1) circumstances += fmt::format(", {} times", with_commas(finding.count));
   if (finding.processes.size() > 1)
     circumstances += fmt::format(" in {}, first", counted(finding.processes.size(), "process"));
   circumstances += " in " + describe(process);
@@ -84,7 +85,7 @@ void write_entry(Page& page, const Finding& finding, size_t index) {
   write_heading(page, finding, index);
   std::string text = summary_of(finding) + links_of(finding);
   if (finding.other_threads) text += " It also happened with other threads.";
-  if (!finding.is(Kind::Crash)) text += fmt::format(" The address is {:#x}.", finding.facts.address);
+
   page.paragraph(kIndent, text);
   for (const Event& event : finding.events) write_event(page, finding, event);
   page.gap();
@@ -99,7 +100,7 @@ void write_handoff_line(Page& page, const Finding& finding) {
     return fmt::format("{} (thread {})", describe_site(page, *event->stack), event->thread.id);
   };
   page.line(kIndent, {{counted(finding.count, "block"), Style::Strong},
-                      {fmt::format(" from {} freed in {}", side(Role::Alloc), side(Role::Free))},
+                      {fmt::format(": {} -> {}", side(Role::Alloc), side(Role::Free))},
                       {finding.other_threads ? ", other threads too" : "", Style::Faint}});
 }
 
@@ -119,7 +120,8 @@ void write_findings(Page& page, const Report& report) {
   }
   if (handoffs.empty()) return;
   page.gap();
-  page.line(0, {{"Hand-offs", Style::Note}, {" (cross-thread-free notes: legal, and usually meant)"}});
+  page.line(0, {{"Hand-offs", Style::Note},
+                {" (cross-thread-free notes, allocated -> freed: legal, and usually meant)"}});
   for (size_t i = 0; i < std::min(handoffs.size(), kHandoffLines); ++i)
     write_handoff_line(page, *handoffs[i]);
   if (handoffs.size() > kHandoffLines) {

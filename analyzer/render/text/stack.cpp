@@ -6,6 +6,7 @@
 #include "analyzer/prose.h"
 #include "analyzer/render/text/sections.h"
 #include "analyzer/symbols/names.h"
+#include "analyzer/symbols/origin.h"
 
 namespace whofreed::report {
 namespace {
@@ -51,7 +52,8 @@ void write_skipped(Page& page, Frames frames) {
   std::vector<std::string> libraries;
   for (const Frame* frame : frames) {
     std::string library(base_name(frame->module));
-    if (contains(frame->file, "/include/c++/")) library = "the C++ library";
+    if (contains(frame->file, "/include/c++/") || is_in_library(*frame, {"libstdc++", "libc++"}))
+      library = "the C++ library";
     if (library.empty()) library = "generated code";
     if (std::count(libraries.begin(), libraries.end(), library) == 0) libraries.push_back(library);
   }
@@ -75,6 +77,23 @@ size_t leading(Frames frames, Test test) {
   return static_cast<size_t>(std::find_if_not(frames.begin(), frames.end(), test) - frames.begin());
 }
 
+// Sums up the frames that were not shown. What only starts a process or thread says nothing.
+void write_callers(Page& page, const Stack& stack, Frames rest) {
+  const size_t before_exit = leading(rest, [](const Frame* frame) { return frame->function != "exit"; });
+  const size_t runtime = leading(
+      rest, [&](const Frame* frame) { return frame->origin == Origin::Runtime && !stack.owns(*frame); });
+  if (before_exit < rest.size()) {
+    write_library_run(page, rest.first(before_exit + 1));
+  } else if (runtime < rest.size()) {
+    write_skipped(page, rest);
+  } else if (stack.truncated && rest.empty() && stack.frames.back()->function != "main") {
+    page.line(kIndent, {{"... outer frames were not kept", Style::Faint}});
+  } else if (stack.focus == Origin::Runtime && !stack.truncated) {
+    page.line(kIndent,
+              {{"(a function of the program that ended in this call may have left no frame)", Style::Faint}});
+  }
+}
+
 }  // namespace
 
 void write_stack(Page& page, const Stack& stack, size_t own_limit) {
@@ -89,28 +108,17 @@ void write_stack(Page& page, const Stack& stack, size_t own_limit) {
     rest = rest.subspan(run);
 
     const Frame& frame = *rest.front();
-    const size_t repeats = leading(rest, [&](const Frame* next) { return next == &frame; });
+    const size_t repeats = leading(rest, [&](const Frame* next) {
+      return next == &frame ||
+             (next->line > 0 && next->line == frame.line && next->function == frame.function);
+    });
     write_own_frame(page, frame, repeats);
     if ((shown == 0 || &frame == site) && !frame.source.empty()) {
       page.line(kIndent, {{fmt::format("{:>6} | ", frame.line), Style::Faint}, {frame.source}});
     }
     rest = rest.subspan(repeats);
   }
-  // What starts a process or thread says nothing, but other library callers do: exit, a callback's origin.
-  const bool only_start_up = std::all_of(rest.begin(), rest.end(), [&](const Frame* frame) {
-    return frame->origin == Origin::Runtime && is_library(frame) && frame->function != "exit";
-  });
-  const auto exit =
-      std::find_if(rest.begin(), rest.end(), [](auto* frame) { return frame->function == "exit"; });
-  if (exit != rest.end()) {
-    write_library_run(page, {rest.begin(), exit + 1});
-  } else if (!only_start_up) {
-    write_skipped(page, rest);
-  }
-  if (stack.truncated && only_start_up && stack.frames.back()->function != "main" &&
-      leading(rest, is_library) == 0) {
-    page.line(kIndent, {{"... outer frames were not kept (see --depth)", Style::Faint}});
-  }
+  write_callers(page, stack, rest);
 }
 
 std::string describe_site(const Page& page, const Stack& stack) {

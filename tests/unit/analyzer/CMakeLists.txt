@@ -14,5 +14,6 @@ add_executable(analyzer_tests
 )
 target_compile_definitions(analyzer_tests PRIVATE PROBE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/probe")
 target_link_libraries(analyzer_tests PRIVATE whofreed_report GTest::gmock_main nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_options(analyzer_tests PRIVATE -rdynamic)
 add_dependencies(analyzer_tests symbol_probes)
 gtest_discover_tests(analyzer_tests)

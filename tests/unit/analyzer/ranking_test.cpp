@@ -49,6 +49,8 @@ TEST_F(Ranking, WhatRuntimesDoForThemselvesIsLeftOut) {
   const std::string routine = ":1@/lib/libstdc++.so.6 :2@/lib/libc.so.6";
   EXPECT_TRUE(is_runtime_habit(handoff("std::thread::thread:1 main:1", routine)));
   EXPECT_TRUE(is_runtime_habit(handoff(":100", routine)));
+  EXPECT_TRUE(is_runtime_habit(handoff(":1@/usr/bin/python3", ":2@/usr/bin/python3 :3@/lib/libc.so.6")));
+  EXPECT_TRUE(is_runtime_habit(handoff("std::thread::lifecycle::spawn_unchecked:1 main:1", "core::drop:1")));
   EXPECT_TRUE(is_runtime_habit(handoff(":1@/lib64/ld-linux-x86-64.so.2 main:1", "worker:1")));
   EXPECT_TRUE(is_runtime_habit(handoff(":1@/lib/libgomp.so.1 main:1", ":2@/lib/libgomp.so.1")));
 }

@@ -48,7 +48,7 @@ TEST_F(Reports, TextTellsWhatHappenedBetweenWhichThreads) {
   write("a.wft", clean_trace().double_free().bytes());
   const std::string text = report();
   EXPECT_THAT(text, StartsWith("whofreed: 1 error"));
-  EXPECT_THAT(text, HasSubstr("#1 error: double-free, 3 times"));
+  EXPECT_THAT(text, HasSubstr("#1 error: double-free at 0x5000, 3 times"));
   EXPECT_THAT(
       text,
       HasSubstr(R"(Thread 2 "worker" freed a block of 64 bytes that thread 1 "app" had already freed.)"));

@@ -5,6 +5,13 @@
 #include "analyzer/regular_file.h"
 #include "tests/unit/analyzer/trace_builder.h"
 
+namespace {
+uint64_t call_address = 0;
+}
+
+// The probe calls this, by name or through a pointer.
+extern "C" void watched() { call_address = reinterpret_cast<uint64_t>(__builtin_return_address(0)) - 1; }
+
 namespace whofreed::report {
 namespace {
 
@@ -13,20 +20,16 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-uint64_t call_address = 0;
-
-void note_caller() { call_address = reinterpret_cast<uint64_t>(__builtin_return_address(0)) - 1; }
-
 std::string probe_path(const std::string& name) { return PROBE_FOLDER "/" + name + ".so"; }
 
 class Symbols : public WithFolder {
  protected:
   // Makes a process with one stack: the probe's call of its callback.
-  void run_probe(const std::string& name) {
+  void run_probe(const std::string& name, const char* function = "probe") {
     void* library = dlopen(probe_path(name).c_str(), RTLD_NOW);
     ASSERT_NE(library, nullptr) << dlerror();
-    void* probe = dlsym(library, "probe");
-    reinterpret_cast<void (*)(void (*)(), int*)>(probe)(note_caller, lines_.data());
+    void* probe = dlsym(library, function);
+    reinterpret_cast<void (*)(void (*)(), int*)>(probe)(watched, lines_.data());
     Dl_info info{};
     dladdr(probe, &info);
     dlclose(library);
@@ -37,7 +40,7 @@ class Symbols : public WithFolder {
   }
 
   Module& module() { return process_.modules[1]; }
-  const std::vector<const Frame*>& frames() { return symbolizer_.stack(process_, 1).frames; }
+  const std::vector<const Frame*>& frames() { return symbolizer_.stack(process_, 1, "watched").frames; }
 
   void expect_refusal(const std::string& reason) {
     ASSERT_EQ(frames().size(), 1U);
@@ -51,12 +54,33 @@ class Symbols : public WithFolder {
   Symbolizer symbolizer_;
 };
 
-class Dwarf : public Symbols, public testing::WithParamInterface<const char*> {};
+class Dwarf : public Symbols, public testing::WithParamInterface<const char*> {
+ protected:
+  void SetUp() override {
+    if (std::string_view(GetParam()).starts_with("clang") &&
+        !std::filesystem::exists(probe_path(GetParam()))) {
+      GTEST_SKIP() << "clang++ is not installed";
+    }
+  }
+};
+
+TEST_P(Dwarf, RecoversAFunctionThatLeftByItsOnlyJump) {
+  run_probe(GetParam(), "probe_one_way");
+  ASSERT_EQ(frames().size(), 2U);
+  EXPECT_EQ(frames()[0]->bare_function, "one_way");
+  EXPECT_TRUE(frames()[0]->tail_call);
+  EXPECT_EQ(frames()[0]->line, lines_[0]);
+  EXPECT_EQ(frames()[1]->line, lines_[1]);
+}
+
+TEST_P(Dwarf, GivesNoLineWhereTwoJumpsArePossible) {
+  run_probe(GetParam(), "probe_two_ways");
+  ASSERT_EQ(frames().size(), 2U);
+  EXPECT_EQ(frames()[0]->bare_function, "two_ways");
+  EXPECT_EQ(frames()[0]->line, 0);
+}
 
 TEST_P(Dwarf, GivesInlinedFramesWithQualifiedNamesAndLines) {
-  if (std::string_view(GetParam()).starts_with("clang") && !std::filesystem::exists(probe_path(GetParam()))) {
-    GTEST_SKIP() << "clang++ is not installed";
-  }
   run_probe(GetParam());
   ASSERT_EQ(frames().size(), 2U);
   const Frame& inner = *frames()[0];
