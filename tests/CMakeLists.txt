@@ -3,5 +3,6 @@ include(GoogleTest)
 
 add_subdirectory(unit/shim)
 add_subdirectory(unit/analyzer)
+add_subdirectory(stacks)
 add_subdirectory(e2e)
 add_subdirectory(bench)
