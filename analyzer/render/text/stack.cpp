@@ -101,6 +101,10 @@ void write_stack(Page& page, const Stack& stack, size_t own_limit) {
   const auto is_library = [&](const Frame* frame) { return !stack.owns(*frame); };
   const Frame* site = site_frame(stack);
   Frames rest = stack.frames;
+  // A stripped program's _start has no name, and would pass for the user's code.
+  if (rest.size() > 2 && rest[rest.size() - 2]->function.starts_with("__libc_start_main")) {
+    rest = rest.first(rest.size() - 1);
+  }
   for (size_t shown = 0; shown < own_limit; ++shown) {
     const size_t run = leading(rest, is_library);
     if (run == rest.size()) break;
