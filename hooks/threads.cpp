@@ -31,7 +31,7 @@ void* run_thread(void* reserved) {
 WHOFREED_HOOK int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, Routine* routine,
                                  void* argument) noexcept {
   const Actor creator = Call(kPthreadCreate, this_caller()).actor();
-  if (creator.thread == 0) return next_create(handle, attributes, routine, argument);
+  if (creator.site == 0) return next_create(handle, attributes, routine, argument);
   Thread& thread = reserve_thread(creator);
   if (thread.id == 0) return next_create(handle, attributes, routine, argument);
   thread.routine = routine;

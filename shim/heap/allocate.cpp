@@ -13,6 +13,16 @@ void lose_track() {
   note_gap(trace::kUntracked);
 }
 
+bool enter_block(const Call& call, uintptr_t address, const Request& request, Source source) {
+  const Actor actor = call.actor();
+  if (backend.pads()) write_guard(address, request.size);
+  if (!heap.ledger.insert(address, request.size, span_of(request.size), actor,
+                          label_for(request.form, source)))
+    return false;
+  count_allocation(call, request.size);
+  return true;
+}
+
 void* allocate_small(const Call& call, const Request& request) {
   if (request.size > Backend::kLargestSmall || request.alignment > Backend::kLargestSmallAlignment ||
       call.is_nested() || this_thread.has_ended) [[unlikely]] {
@@ -22,13 +32,22 @@ void* allocate_small(const Call& call, const Request& request) {
   if (block == nullptr) [[unlikely]] {
     return nullptr;
   }
+  // An unused block starts with the address of the one that mimalloc will give next.
+  __builtin_prefetch(load<void*>(address_of(block)), 1);
   if (request.zeroed) std::memset(block, 0, request.size);
-  if (!enter_block(call, address_of(block), request, Source::Mimalloc)) [[unlikely]] {
-    // Only the ledger can tell mimalloc's blocks from the others.
-    backend.give_back(address_of(block), Source::Mimalloc);
-    return nullptr;
+  if (guarded_span(request.size) < Ledger::kCommonSpanLimit) [[likely]] {
+    if (const Ledger::CommonSlot slot = heap.ledger.common_slot(address_of(block))) [[likely]] {
+      const Actor actor = call.actor();
+      write_guard(address_of(block), request.size);
+      slot.insert(request.size, actor, label_for(request.form, Source::Mimalloc));
+      count_allocation(call, request.size);
+      return block;
+    }
   }
-  return block;
+  if (enter_block(call, address_of(block), request, Source::Mimalloc)) return block;
+  // Only the ledger can tell mimalloc's blocks from the others.
+  backend.give_back(address_of(block), Source::Mimalloc);
+  return nullptr;
 }
 
 void* adopt(const Call& call, void* block, const Request& request) {

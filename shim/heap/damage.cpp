@@ -133,7 +133,8 @@ bool is_out_of_room_to_withhold(const Block& block) {
 
 bool check_guard_at_free(const Call& call, const Block& block) {
   // Only a page-aligned block can have its guard on a page that the program protected.
-  if (call.is_nested() || (block.address % kPageSize != 0 && is_guard_intact(block.address, block.size)))
+  if (call.is_nested() || (block.address % kPageSize == 0 && !is_readable(block.end())) ||
+      is_guard_intact(block.address, block.size))
     return true;
   return !check_guard(block, trace::Moment::Free, &call).at_end || is_out_of_room_to_withhold(block);
 }

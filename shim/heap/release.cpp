@@ -41,6 +41,11 @@ struct Evict {
   }
 }
 
+// A program may have taken away access to the whole pages in a block, or to those of a page-aligned one.
+bool may_be_protected(const Block& block) {
+  return block.size >= kPageSize || (source_of(block) == Source::Next && block.address % kPageSize == 0);
+}
+
 // Probes only the pages that the block could have had protected.
 bool can_read(const Block& block, size_t length) {
   const bool is_aligned = block.address % kPageSize == 0;
@@ -52,13 +57,16 @@ bool can_read(const Block& block, size_t length) {
   return true;
 }
 
-[[gnu::always_inline]] inline void retire_common(const Call& call, const Block& block) {
-  const size_t span = guarded_span(block.size);
-  if (source_of(block) == Source::Mimalloc && span <= Quarantine::kSmallLength && !call.is_nested() &&
-      call.workspace().quarantine.takes(span)) [[likely]] {
-    return admit(call, {block.address, span, block.label.source, Quarantine::Entry::kWhole});
-  }
-  retire_block(call, Block(block));
+// `block` as it was before `call` freed it.
+[[gnu::noinline]] void finish_release(const Call& call, const Block& block, Release how) {
+  count_free(call, heap, block);
+  if (check_released(call, block, how)) retire_block(call, block);
+}
+
+[[gnu::noinline]] void release_slow(const Call& call, uintptr_t address, Release how) {
+  const Block block = heap.ledger.release(address, call.actor());
+  if (block.is_live()) return finish_release(call, block, how);
+  if (!refuse_release(call, address, block, how)) backend.give_back(address, Source::Next);
 }
 
 // A foreign allocator has functions of its own, so only a pointer that it cannot have made is known to be
@@ -71,6 +79,15 @@ bool is_certainly_no_block(const Call& call, uintptr_t address) {
 }
 
 }  // namespace
+
+bool check_released(const Call& call, const Block& block, Release how) {
+  if (fork_page.scanners != 0) {
+    if (call.is_nested()) return false;
+    wait_for_scan(call.workspace());
+  }
+  if (!matches(block, how)) report_mismatch(call, block.address, block, how);
+  return !backend.pads() || check_guard_at_free(call, block);
+}
 
 void retire_block(const Call& call, const Block& block) {
   if (call.is_nested()) {
@@ -97,8 +114,7 @@ bool refuse_release(const Call& call, uintptr_t address, const Block& known, Rel
     const Block block = heap.ledger.release(meant.address, call.actor());
     if (block.is_live()) {
       report_mismatch(call, address, block, how);
-      count_free(call, heap, block);
-      if (check_released(call, block, {form_of(block)})) retire_block(call, block);
+      finish_release(call, block, {form_of(block)});
       return true;
     }
   }
@@ -112,15 +128,28 @@ void release(const Call& call, void* pointer, Release how) {
   if (is_in_loader(call.caller().pc())) [[unlikely]] {
     notice_loader_free(address);
   }
-  const Block block = heap.ledger.release(address, call.actor());
-  if (!block.is_live()) [[unlikely]] {
-    if (!refuse_release(call, address, Block(block), how)) backend.give_back(address, Source::Next);
-    return;
+  __builtin_prefetch(pointer);
+  const Ledger::CommonSlot slot = heap.ledger.common_slot(address);
+  const Label label = label_for(how.form, Source::Mimalloc);
+  const Actor actor = call.actor();
+  if (!slot || call.is_nested() || !slot.release(label, actor)) [[unlikely]] {
+    return release_slow(call, address, how);
   }
-  count_free(call, heap, block);
-  if (check_released(call, block, how)) [[likely]] {
-    retire_common(call, block);
+  const size_t size = slot.size();
+  const Actor allocated = slot.allocated();
+  if (fork_page.scanners != 0 || (how.size != Release::kUnsized && how.size != size) ||
+      !is_guard_intact(address, size) || !call.workspace().quarantine.takes(guarded_span(size)))
+      [[unlikely]] {
+    return finish_release(call,
+                          {.address = address,
+                           .size = size,
+                           .state = Block::State::Live,
+                           .label = label,
+                           .allocated = allocated},
+                          how);
   }
+  count_free(heap, address, size, allocated, actor);
+  admit(call, {address, guarded_span(size), label.source, Quarantine::Entry::kWhole});
 }
 
 }  // namespace whofreed

@@ -10,19 +10,12 @@ namespace whofreed {
 // For when a block could not be entered in the ledger.
 void lose_track();
 
-// False if the ledger has no room.
-[[gnu::always_inline]] inline bool enter_block(const Call& call, uintptr_t address, const Request& request,
-                                               Source source) {
-  const bool pads = source == Source::Mimalloc || backend.pads();
-  if (pads) write_guard(address, request.size);
-  const Label label{static_cast<uint8_t>(request.form.family), static_cast<uint8_t>(source),
-                    request.form.alignment_bits};
-  if (!heap.ledger.insert(address, request.size, pads ? guarded_span(request.size) : request.size,
-                          call.actor(), label))
-    return false;
-  count_allocation(call, request.size);
-  return true;
+inline Label label_for(Form form, Source source) {
+  return {static_cast<uint8_t>(form.family), static_cast<uint8_t>(source), form.alignment_bits};
 }
+
+// Gives a block its guard and enters it in the ledger. False if that has no room.
+bool enter_block(const Call& call, uintptr_t address, const Request& request, Source source);
 
 // Makes `block` live as it was. Its slot is there, so this cannot fail.
 inline void restore_block(const Block& block) {
@@ -32,26 +25,8 @@ inline void restore_block(const Block& block) {
   }
 }
 
-// A program may have taken away access to the whole pages in a block, or to those of a page-aligned one.
-inline bool may_be_protected(const Block& block) {
-  return block.size >= kPageSize || (source_of(block) == Source::Next && block.address % kPageSize == 0);
-}
-
 // Looks over a block that `call` has just won in the ledger. False if it must not go back to its allocator.
-[[gnu::always_inline]] inline bool check_released(const Call& call, const Block& block, Release how) {
-  if (fork_page.scanners != 0) [[unlikely]] {
-    if (call.is_nested()) return false;
-    wait_for_scan(call.workspace());
-  }
-  if (!matches(block, how)) [[unlikely]] {
-    report_mismatch(call, block.address, Block(block), how);
-  }
-  if (!backend.pads() || (!may_be_protected(block) && is_guard_intact(block.address, block.size)))
-      [[likely]] {
-    return true;
-  }
-  return check_guard_at_free(call, Block(block));
-}
+bool check_released(const Call& call, const Block& block, Release how);
 
 // Puts a checked block in quarantine, or gives it back to its allocator.
 void retire_block(const Call& call, const Block& block);

@@ -2,7 +2,16 @@
 
 namespace whofreed {
 
-Ledger::Place Ledger::locate_slow(uintptr_t address) const {
+[[gnu::always_inline]] inline Ledger::Place Ledger::locate_in(size_t tier, uintptr_t address) const {
+  const uintptr_t index = address >> granule_bits(tier);
+  Slot* slot = tiers_[tier].find(shape(tier), index);
+  const uint64_t status = slot != nullptr ? slot->status.load(std::memory_order_acquire) : 0;
+  if (status == 0 || start_of(*slot, status, shape(tier), index) != address) return {};
+  return {slot, status, shape(tier).is_small()};
+}
+
+// The lowest tier that knows an address has the newest word on it: see insert.
+[[gnu::always_inline]] inline Ledger::Place Ledger::locate(uintptr_t address) const {
   if (address >= kAddressLimit) return {};
   for (uint32_t left = tiers_in_use_.load(std::memory_order_acquire); left != 0; left &= left - 1) {
     if (const Place place = locate_in(std::countr_zero(left), address); place.slot != nullptr) return place;
@@ -10,9 +19,22 @@ Ledger::Place Ledger::locate_slow(uintptr_t address) const {
   return {};
 }
 
-bool Ledger::insert_slow(size_t tier, uintptr_t address, size_t size, Actor actor, Label label) {
+Block Ledger::find(uintptr_t address) const { return locate(address).block(address); }
+
+Block Ledger::release(uintptr_t address, Actor actor) {
+  for (;;) {
+    Place place = locate(address);
+    const Block block = place.block(address);
+    if (!block.is_live() ||
+        place.slot->status.compare_exchange_strong(place.status, Slot::freed_status(place.status, actor)))
+      return block;
+  }
+}
+
+bool Ledger::insert(uintptr_t address, size_t size, size_t span, Actor actor, Label label) {
   if (address >= kAddressLimit) return false;
-  const uintptr_t index = address >> kGranuleBits[tier];
+  const size_t tier = tier_for(address, span);
+  const uintptr_t index = address >> granule_bits(tier);
   const uint32_t in_use = tiers_in_use_.load(std::memory_order_acquire);
   Slot* slot = tiers_[tier].find(shape(tier), index);
   if (slot == nullptr) {
@@ -44,7 +66,7 @@ void Ledger::erase(uintptr_t address) {
 Block Ledger::set_flag(uintptr_t address, BlockFlag flag, bool on) {
   const uint64_t bit = uint64_t{flag} << Slot::kFlagsShift;
   for (;;) {
-    Place place = locate_slow(address);
+    Place place = locate(address);
     const Block block = place.block(address);
     const uint64_t wanted = on ? place.status | bit : place.status & ~bit;
     if (place.slot == nullptr || place.slot->status.compare_exchange_strong(place.status, wanted))

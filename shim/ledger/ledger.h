@@ -19,36 +19,56 @@ namespace whofreed {
 // start. A freed block stays until another takes its slot.
 class Ledger {
  public:
+  static constexpr size_t kCommonSpanLimit = 512;
+
   // `span` is at least `size`: no other live block starts within it. Replaces what was known about `address`.
   // False if there is no memory for the table or the address has more than 48 bits.
-  [[gnu::always_inline]] bool insert(uintptr_t address, size_t size, size_t span, Actor actor, Label label) {
-    const size_t tier = tier_for(address, span);
-    if (tier == kCommonTier && is_common_tier_first(address)) [[likely]] {
-      if (Slot* slot = tiers_[kCommonTier].find(shape(kCommonTier), address >> kGranuleBits[kCommonTier]))
-          [[likely]] {
-        fill(*slot, shape(kCommonTier), address, size, actor, label);
-        return true;
-      }
-    }
-    return insert_slow(tier, address, size, actor, label);
-  }
+  bool insert(uintptr_t address, size_t size, size_t span, Actor actor, Label label);
 
   // Gives the block as it was before. If that is live, this call is the one that freed it.
-  [[gnu::always_inline]] Block release(uintptr_t address, Actor actor) {
-    Place place = locate(address);
-    while (Slot::state_in(place.status) == Block::State::Live) {
-      const Block block = place.slot->read(place.status, address, place.is_small);
-      if (place.slot->status.compare_exchange_strong(place.status, Slot::freed_status(place.status, actor)))
-          [[likely]] {
-        return block;
-      }
-      place = locate_slow(address);
-    }
-    return place.block(address);
-  }
+  Block release(uintptr_t address, Actor actor);
 
-  [[nodiscard, gnu::always_inline]] Block find(uintptr_t address) const {
-    return locate(address).block(address);
+  [[nodiscard]] Block find(uintptr_t address) const;
+
+  // The fast forms of insert and release, for spans from 32 bytes up to kCommonSpanLimit. They come in two
+  // steps, so that the slot can be on its way from memory while the caller walks its stack.
+  class CommonSlot {
+   public:
+    explicit operator bool() const { return slot_ != nullptr; }
+
+    void insert(size_t size, Actor actor, Label label) const {
+      fill(*slot_, shape(kCommonTier), address_, size, actor, label);
+    }
+
+    // Frees the block if it is live, has this label and has no flag.
+    [[nodiscard]] bool release(Label label, Actor actor) const {
+      uint64_t expected = Slot::live_status(address_, label);
+      return slot_->status.load(std::memory_order_relaxed) == expected &&
+             slot_->status.compare_exchange_strong(expected, Slot::freed_status(expected, actor));
+    }
+    // These two after a release.
+    [[nodiscard]] size_t size() const {
+      return slot_->origin.load(std::memory_order_relaxed) & Slot::kHeadMask;
+    }
+    [[nodiscard]] Actor allocated() const {
+      return Slot::actor_in(slot_->origin.load(std::memory_order_relaxed));
+    }
+
+   private:
+    friend Ledger;
+    CommonSlot(Slot* slot, uintptr_t address) : slot_(slot), address_(address) {
+      __builtin_prefetch(slot, 1);
+    }
+
+    Slot* slot_;
+    uintptr_t address_;
+  };
+
+  // False if only the general forms will do.
+  [[nodiscard, gnu::always_inline]] CommonSlot common_slot(uintptr_t address) const {
+    const uint32_t lower_tiers = tiers_in_use_.load(std::memory_order_relaxed) & ((1U << kCommonTier) - 1);
+    if ((lower_tiers | address / kAddressLimit) != 0) return {nullptr, address};
+    return {tiers_[kCommonTier].find(shape(kCommonTier), address >> granule_bits(kCommonTier)), address};
   }
 
   // The live block with a byte at `address`, else the nearest freed one that had.
@@ -66,7 +86,7 @@ class Ledger {
     to = std::min(to, kAddressLimit);
     if (from >= to) return;
     for_each_tier([&](size_t tier) {
-      const int bits = kGranuleBits[tier];
+      const int bits = granule_bits(tier);
       const uintptr_t reach = std::min(from, longest_in(tier));
       scan(tier, (from - reach) >> bits, ((to - 1) >> bits) + 1, [&](const Block& block) {
         if (block.address < to && (block.address >= from || block.end() > from)) visit(block);
@@ -90,7 +110,7 @@ class Ledger {
   static constexpr uintptr_t kAddressLimit = uintptr_t{1} << Tier::kAddressBits;
   // The first two tiers take blocks shorter than 32 bytes by their alignment, since an address aligned to the
   // granule also has a slot to itself.
-  static constexpr std::array kGranuleBits{0, 3, 5, 9, 13, 17, 21, 25, 29, 33, 37, 41, 45};
+  static constexpr size_t kTiers = 13;
   static constexpr size_t kCommonTier = 2;
 
   struct Place {
@@ -103,15 +123,19 @@ class Ledger {
     }
   };
 
-  static constexpr Tier::Shape shape(size_t tier) { return {kGranuleBits[tier]}; }
+  // Granules of 1, 8 and 32 bytes, and from there each 16 times the one before.
+  static constexpr int granule_bits(size_t tier) {
+    return static_cast<int>(tier < kCommonTier ? 3 * tier : 4 * tier - 3);
+  }
+  static constexpr Tier::Shape shape(size_t tier) { return {granule_bits(tier)}; }
 
   static constexpr size_t tier_for(uintptr_t address, size_t span) {
     if (span < 32) return address % 8 == 0 ? 1 : 0;
-    return std::min(kCommonTier + (std::bit_width(span) - 6) / 4, kGranuleBits.size() - 1);
+    return std::min(kCommonTier + (std::bit_width(span) - 6) / 4, kTiers - 1);
   }
 
   static constexpr uintptr_t longest_in(size_t tier) {
-    return uintptr_t{1} << (tier < kCommonTier ? kGranuleBits[kCommonTier] : kGranuleBits[tier] + 4);
+    return uintptr_t{1} << (tier < kCommonTier ? granule_bits(kCommonTier) : granule_bits(tier) + 4);
   }
 
   static void fill(Slot& slot, Tier::Shape shape, uintptr_t address, size_t size, Actor actor, Label label) {
@@ -128,31 +152,8 @@ class Ledger {
                             : slot.address.load(std::memory_order_relaxed);
   }
 
-  [[nodiscard]] bool is_common_tier_first(uintptr_t address) const {
-    return ((tiers_in_use_.load(std::memory_order_relaxed) & ((1U << kCommonTier) - 1)) |
-            address / kAddressLimit) == 0;
-  }
-
-  [[nodiscard, gnu::always_inline]] Place locate_in(size_t tier, uintptr_t address) const {
-    const uintptr_t index = address >> kGranuleBits[tier];
-    Slot* slot = tiers_[tier].find(shape(tier), index);
-    const uint64_t status = slot != nullptr ? slot->status.load(std::memory_order_acquire) : 0;
-    if (status == 0 || start_of(*slot, status, shape(tier), index) != address) return {};
-    return {slot, status, shape(tier).is_small()};
-  }
-
-  // The lowest tier that knows an address has the newest word on it: see insert_slow.
-  [[nodiscard, gnu::always_inline]] Place locate(uintptr_t address) const {
-    if (is_common_tier_first(address)) [[likely]] {
-      if (const Place place = locate_in(kCommonTier, address); place.slot != nullptr) [[likely]] {
-        return place;
-      }
-    }
-    return locate_slow(address);
-  }
-
-  [[nodiscard]] Place locate_slow(uintptr_t address) const;
-  bool insert_slow(size_t tier, uintptr_t address, size_t size, Actor actor, Label label);
+  [[nodiscard]] Place locate_in(size_t tier, uintptr_t address) const;
+  [[nodiscard]] Place locate(uintptr_t address) const;
   void erase_in(size_t tier, uintptr_t address);
 
   template <typename Visit>
@@ -178,7 +179,7 @@ class Ledger {
   }
 
   std::atomic<uint32_t> tiers_in_use_{};
-  std::array<Tier, kGranuleBits.size()> tiers_{};
+  std::array<Tier, kTiers> tiers_{};
 };
 
 }  // namespace whofreed

@@ -20,10 +20,7 @@ uint32_t SiteTable::reserve(size_t bytes) {
 }
 
 uint32_t SiteTable::add_piece(const Piece& piece) {
-  static constexpr Function kNone{};
-  SiteHash hash(kNone);
-  for (size_t position = 0; position < piece.size(); ++position)
-    hash.add(position, SiteHash::token(piece[position]));
+  const SiteHash hash = SiteHash::of(nullptr, piece);
   if (const uint64_t known = pieces_by_hash_.find(hash.key())) return static_cast<uint32_t>(known);
   const uint32_t id = reserve(sizeof piece);
   if (id == 0) return 0;

@@ -22,25 +22,29 @@ struct Function {
 using SiteId = uint32_t;  // 0 is a site that is not known
 inline constexpr int kSiteIdBits = 27;
 
-// Sites are told apart by a 64-bit hash: the sum of each frame's token times its position's weight. A walk
-// adds to it without waiting for the frame before.
+// Sites are told apart by a 64-bit hash: the sum of each frame's token times kBase to the power of its
+// position. So the sum over a run of frames can be reused at another position, by one multiplication.
 class SiteHash {
  public:
-  explicit SiteHash(const Function& function) : sum_(address_of(&function) * kGoldenRatio) {}
+  static constexpr uint64_t kBase = 0xd1342543de82ef95;  // odd, so that it has an inverse
 
-  static uint64_t token(trace::Frame frame) { return scramble(frame.bits); }
-  void add(size_t position, uint64_t token) { sum_ += token * kWeights[position]; }
-  [[nodiscard]] uint64_t key() const { return sum_ | 1; }
+  SiteHash(const Function* function, uint64_t sum) : key_((address_of(function) * kGoldenRatio + sum) | 1) {}
+
+  static SiteHash of(const Function* function, std::span<const trace::Frame> frames) {
+    uint64_t sum = 0;
+    for (size_t position = frames.size(); position-- > 0;) sum = sum * kBase + token(frames[position]);
+    return {function, sum};
+  }
+
+  static uint64_t token(trace::Frame frame) {
+    const auto product = static_cast<__uint128_t>(frame.bits) * kGoldenRatio;
+    return static_cast<uint64_t>(product ^ product >> 64);
+  }
+
+  [[nodiscard]] uint64_t key() const { return key_; }
 
  private:
-  static constexpr auto kWeights = [] {
-    std::array<uint64_t, kMaxDepth> weights{};
-    for (size_t position = 0; position < weights.size(); ++position)
-      weights[position] = combine(0, position) | 1;
-    return weights;
-  }();
-
-  uint64_t sum_;
+  uint64_t key_;
 };
 
 // Valid when zeroed. Only `add` locks.

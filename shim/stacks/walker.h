@@ -13,41 +13,47 @@ namespace whofreed {
 
 // Turns one thread's current stack into a site. Valid when zeroed.
 //
-// Every walk is a true one: each frame follows from the one before by its rule. What makes it fast is the
-// memo of the last walk. Two calls in a row differ in a few inner frames; from where the stacks join, the
-// memo supplies each rule, so the processor checks all the outer frames at once and does not wait for one
-// look-up after another.
+// It keeps a memo of the last walk. Two calls in a row differ in a few inner frames, which are walked by
+// their rules. From where the two stacks join, it is enough that each remembered slot still holds its return
+// address: independent loads, with no look-up and no hashing. A slot is read only once the frames inside it
+// have been confirmed, so this reads what a plain walk would, and gives the same frames.
 class StackWalker {
  public:
+  // The memo is a window that slides with the depth of the stack.
+  static constexpr size_t kMemoSize = size_t{4} * kMaxDepth;
+
   SiteId capture(const Function& function, Caller caller, size_t depth);
 
   // Whether `address` is in one of the frames of the last capture.
   [[nodiscard]] bool last_stack_contains(uintptr_t address) const {
-    return count_ > 0 && address >= memo_[first_].sp && address < memo_[first_ + count_ - 1].sp;
+    return first_ != end_ && address >= memo_[first_].sp && address < memo_[end_ - 1].sp;
   }
 
  private:
-  // Once true, always true until a module is unloaded, so stale steps do no harm.
   struct Step {
     uintptr_t sp;
-    uintptr_t pc;
-    uint64_t token;
+    uintptr_t pc;  // with kAfterFp if the frame inside has no fixed size, so that this sp has to be computed
     FrameRule rule;
+    uint64_t sum_before;  // of the tokens before this step, weighted by their places in the memo, plus any
+                          // constant
+
+    [[nodiscard]] uintptr_t return_address() const { return pc & ~kAfterFp; }
+    [[nodiscard]] trace::Frame frame() const { return trace::Frame::of(rule.module, return_address() - 1); }
   };
 
-  // The memo is a window that slides with the depth of the stack, and comes back here when it loses track.
-  static constexpr size_t kMemoSize = size_t{4} * kMaxDepth;
-  static constexpr size_t kHome = kMemoSize / 2;
+  static constexpr uintptr_t kAfterFp = uintptr_t{1} << 63;
 
-  static void describe(Step& step, uintptr_t sp, uintptr_t pc);
-  uintptr_t frame_end(const Step* first, const Step* step, uintptr_t first_fp);
-  uintptr_t frame_end_from_fp(const Step* first, const Step* step, uintptr_t first_fp);
-  uintptr_t fp_of(const Step* first, const Step* step, uintptr_t first_fp);
   uintptr_t word_at(uintptr_t address);
-  SiteId add_site(SiteHash hash, const Function& function) const;
+  uintptr_t fp_of(const Step* first, const Step* step);
+  uintptr_t frame_end(const Step* first, const Step* step);
+  size_t walk_inner(uintptr_t sp, size_t depth, size_t& join);
+  void place_inner(size_t count, size_t join);
+  void walk_outer(size_t from, size_t limit);
+  [[nodiscard]] SiteId add_site(SiteHash hash, const Function& function, size_t count) const;
 
   size_t first_ = 0;
-  size_t count_ = 0;
+  size_t end_ = 0;
+  uintptr_t first_fp_ = 0;
   uint32_t unloads_seen_ = 0;
   ReadablePages readable_;
   std::array<Step, kMaxDepth> inner_{};

@@ -20,20 +20,22 @@ inline void count_allocation(const Call& call, size_t size) {
   this_thread.counters->allocated_bytes += size;
 }
 
-// `block` as it was before `call` freed it.
-[[gnu::always_inline]] inline void count_free(const Call& call, const Allocator& allocator,
-                                              const Block& block) {
-  if (call.is_nested()) [[unlikely]] {
-    return;
-  }
-  if (block.allocated.thread == call.actor().thread) [[likely]] {
+// Not for a nested call.
+[[gnu::always_inline]] inline void count_free(const Allocator& allocator, uintptr_t address, size_t size,
+                                              Actor allocated, Actor freed) {
+  if (allocated.thread == freed.thread) [[likely]] {
     ++this_thread.counters->own_frees;
-    this_thread.counters->own_freed_bytes += block.size;
-    sites.count_owner_free(block.allocated.site);
+    this_thread.counters->own_freed_bytes += size;
+    sites.count_owner_free(allocated.site);
   } else {
     ++this_thread.counters->other_frees;
-    count_handoff(allocator.name, block.address, block.size, block.allocated, call.actor());
+    count_handoff(allocator.name, address, size, allocated, freed);
   }
+}
+
+// `block` as it was before `call` freed it.
+inline void count_free(const Call& call, const Allocator& allocator, const Block& block) {
+  if (!call.is_nested()) count_free(allocator, block.address, block.size, block.allocated, call.actor());
 }
 
 }  // namespace whofreed

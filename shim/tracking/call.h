@@ -21,7 +21,6 @@ class Call {
     }
     workspace_->call.store(&function, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    actor_ = {workspace_->walker.capture(function, caller, options.depth), this_thread.id};
   }
 
   Call(const Call&) = delete;
@@ -40,18 +39,25 @@ class Call {
   [[nodiscard]] bool is_nested() const { return workspace_ == nullptr; }
   [[nodiscard]] const Function& function() const { return function_; }
   [[nodiscard]] Caller caller() const { return caller_; }
-  [[nodiscard]] Actor actor() const { return actor_; }
+  // The first use walks the stack, so start fetching memory before it.
+  [[nodiscard, gnu::always_inline]] Actor actor() const {
+    if (site_ == kUnwalked)
+      site_ = is_nested() ? 0 : workspace_->walker.capture(function_, caller_, options.depth);
+    return {site_, this_thread.id};
+  }
   // Not for a nested call.
   [[nodiscard]] Workspace& workspace() const { return *workspace_; }
 
  private:
+  static constexpr SiteId kUnwalked = ~SiteId{0};
+
   static Workspace* enter_slow();
   static void leave_slow();
 
   const Function& function_;
   Caller caller_;
   Workspace* workspace_;
-  Actor actor_;
+  mutable SiteId site_ = kUnwalked;
 };
 
 }  // namespace whofreed

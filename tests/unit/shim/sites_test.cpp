@@ -15,11 +15,10 @@ constexpr Function kGive{"give"};
 class SitesTest : public testing::Test {
  protected:
   SiteId add(const Function& function, const std::vector<uint64_t>& stack) {
-    SiteHash hash(function);
-    for (size_t position = 0; position < stack.size(); ++position)
-      hash.add(position, SiteHash::token({stack[position]}));
-    return table_->add(hash, function, stack.size(),
-                       [&](size_t position) { return trace::Frame{stack[position]}; });
+    std::vector<trace::Frame> frames;
+    for (const uint64_t bits : stack) frames.push_back({bits});
+    return table_->add(SiteHash::of(&function, frames), function, frames.size(),
+                       [&](size_t position) { return frames[position]; });
   }
 
   std::vector<uint64_t> stack_of(SiteId id) {
