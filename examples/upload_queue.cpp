@@ -67,8 +67,8 @@ void upload_file(UploadQueue& queue, size_t size) {
   for (size_t offset = 0; offset < size; offset += kChunkSize) {
     Chunk* chunk = read_chunk(offset);
     if (!queue.push(chunk).get()) {
-      std::printf("upload refused after %zu of %zu bytes\n", offset, size);
       delete chunk;  // not sent, so still ours?
+      std::printf("upload refused after %zu of %zu bytes\n", offset, size);
       return;
     }
   }

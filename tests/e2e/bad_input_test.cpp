@@ -138,7 +138,7 @@ TEST_F(BadInput, SomethingThatIsNotATrace) {
 
 TEST_F(BadInput, TraceOfALaterVersion) {
   output_of(R"(whofreed record -o trace true; patch_bytes trace/*.wft 8 '\x63')");
-  expect_refusal("whofreed report trace", 2, "version 99");
+  expect_refusal("whofreed report trace", 2, "format 99");
 }
 
 TEST_F(BadInput, TwoRunsInOneFolder) {

@@ -60,7 +60,7 @@ TEST_P(Launch, PassesOnGroupSignalsAndDescriptorsAsTheyAre) {
     const auto shown = [&](const std::string& prefix) {
       return "env " + changes + ' ' + prefix + "show_inheritance 7</dev/null <&-";
     };
-    EXPECT_EQ(output_of("diff <(" + shown("") + ") <(" + shown(whofreed()) + ") || true"), "");
+    EXPECT_EQ(output_of(shown("") + " > alone; " + shown(whofreed()) + " > watched; diff alone watched"), "");
   }
 }
 

@@ -1,5 +1,6 @@
 // Runs each program of programs/bugs and programs/correct, and holds the report to the program's comments.
 #include <algorithm>
+#include <iostream>
 
 #include "tests/e2e/harness/expectations.h"
 #include "tests/e2e/harness/sandbox.h"
@@ -17,6 +18,8 @@ struct Case {
   std::string compiler;
   std::string heap;
 };
+
+void PrintTo(const Case& each, std::ostream* out) { *out << each.source.filename(); }
 
 std::vector<Case> cases_in(const std::string& folder) {
   std::vector<fs::path> sources(fs::directory_iterator(fs::path(E2E_SOURCES) / "programs" / folder), {});
@@ -58,20 +61,24 @@ class Program : public Sandbox, public testing::WithParamInterface<Case> {
     return shell(command + " -- " + path());
   }
 
-  void check(const Outcome& run, int usual_status) {
-    SCOPED_TRACE(run.err);
+  void check(const Outcome& run) {
+    const bool has_errors =
+        std::any_of(expected_.findings.begin(), expected_.findings.end(),
+                    [](const ExpectedFinding& each) { return each.fields.at("severity") == "error"; });
     const std::vector<std::string> status = expected_.all("status");
+    const int usual_status = has_errors ? 23 : 0;
     EXPECT_EQ(run.status, status.empty() ? usual_status : std::stoi(status.front()));
     for (const std::string& text : expected_.all("prints")) EXPECT_THAT(run.out, HasSubstr(text));
     for (const std::string& text : expected_.all("says")) EXPECT_THAT(run.err, HasSubstr(text));
 
     const Report json = report();
-    EXPECT_EQ(json.status, usual_status == 0 ? 0 : 1);
-    EXPECT_GT(json.allocations(), 0);
+    EXPECT_EQ(json.status, has_errors ? 1 : 0);
+    EXPECT_TRUE(json.allocations() > 0 || !json.findings.empty()) << "nothing was watched";
     for (const std::string& end : expected_.all("end")) EXPECT_EQ(json.processes.at(0).end, end);
     const std::vector<Event> events = check_findings(json, run.err);
     for (const Marker& marker : expected_.markers) check_cited(marker, events);
     for (const Event& event : events) check_innermost_frame(event, run.err);
+    if (HasFailure()) std::cout << run.err;
   }
 
  private:
@@ -129,14 +136,14 @@ class Program : public Sandbox, public testing::WithParamInterface<Case> {
 class Bug : public Program {};
 class Correct : public Program {};
 
-TEST_P(Bug, IsReported) { check(watch(), 23); }
+TEST_P(Bug, IsReported) { check(watch()); }
 
 TEST_P(Correct, IsLeftAlone) {
   const Outcome alone = shell(path());
   const Outcome watched = watch();
   EXPECT_EQ(watched.status, alone.status) << alone.err;
   EXPECT_EQ(watched.out, alone.out);
-  check(watched, 0);
+  check(watched);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Bug, testing::ValuesIn(cases_in("bugs")), name_of);

@@ -5,9 +5,13 @@ export SHIM="$BUILD/lib/libwhofreed.so"
 ulimit -c 0
 umask 022
 
-# Waits until a command succeeds.
+# Waits until a command succeeds, or ends the script as hung.
 await() {
-  until "$@"; do sleep 0.01; done
+  local deadline=$((SECONDS + 20))
+  until "$@"; do
+    ((SECONDS < deadline)) || exit 124
+    sleep 0.01
+  done
 }
 
 # Runs a command line with a terminal for stdin, stdout and stderr. Our stdin is typed, our stdout is shown.

@@ -1,6 +1,6 @@
 // error: crash
 // status: 139
-// says: stack overflow
+// says: stack ran out
 #include <sys/resource.h>
 
 #include "support.h"

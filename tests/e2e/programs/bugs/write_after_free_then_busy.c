@@ -7,6 +7,6 @@ int main(void) {
   char* packet = calloc(1, 3001);  // @alloc
   free(packet);                    // @free
   OPAQUE(packet)[3000] = 1;
-  churn(300000);
+  for (int turn = 0; turn < 100000; ++turn) free(malloc(3001));
   raise(SIGKILL);
 }

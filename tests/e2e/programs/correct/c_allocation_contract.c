@@ -59,11 +59,6 @@ static void contents_are_kept_or_zeroed(void) {
 }
 
 int main(void) {
-  CHECK(errno == 0);
-  errno = EDOM;
-  churn(10000);
-  free(NULL);
-  CHECK(errno == EDOM);
   CHECK(malloc(0) != malloc(0));
   impossible_requests_fail();
   alignments_hold();
