@@ -144,6 +144,8 @@ TEST_F(BadInput, TraceOfALaterVersion) {
 TEST_F(BadInput, TwoRunsInOneFolder) {
   output_of("for run in monday tuesday; do WHOFREED_RUN=$run whofreed record -o trace true; done");
   expect_refusal("whofreed report trace", 2, "monday");
+  EXPECT_EQ(report("--run monday trace").processes.size(), 1);
+  EXPECT_EQ(report("--all-runs trace").processes.size(), 2);
 }
 
 TEST_F(BadInput, ReportThatCannotBeWritten) {

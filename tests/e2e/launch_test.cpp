@@ -56,12 +56,15 @@ TEST_P(Launch, PassesOnInputAndStatus) {
 }
 
 TEST_P(Launch, PassesOnGroupSignalsAndDescriptorsAsTheyAre) {
-  for (const std::string changes : {"", "--ignore-signal=CHLD,HUP,INT,PIPE,ABRT --block-signal=TERM,SEGV"}) {
-    const auto shown = [&](const std::string& prefix) {
-      return "env " + changes + ' ' + prefix + "show_inheritance 7</dev/null <&-";
-    };
-    EXPECT_EQ(output_of(shown("") + " > alone; " + shown(whofreed()) + " > watched; diff alone watched"), "");
-  }
+  const std::string compare = R"(
+    for changes in '' '--ignore-signal=CHLD,HUP,INT,PIPE,ABRT --block-signal=TERM,SEGV'; do
+      env $changes show_inheritance 7</dev/null <&- > alone
+      env $changes $launcher show_inheritance 7</dev/null <&- > watched
+      diff alone watched >&2
+    done
+    cat watched)";
+  EXPECT_THAT(output_of("launcher='" + whofreed() + "'" + compare),
+              AllOf(HasSubstr("ignores 17"), HasSubstr("blocks 15"), HasSubstr("descriptor 7")));
 }
 
 TEST_P(Launch, PassesOnTheTerminal) {

@@ -1,4 +1,6 @@
 // The write runs over unused blocks, where an allocator keeps its lists. The program must get to its end.
+// glibc would abort, having lost the size of its last chunk.
+// options: --heap mimalloc
 // error: overflow count=1 size=40
 // prints: went on
 #include "support.h"
