@@ -87,8 +87,7 @@ static_assert(kWeights[7] * kInverseWeights[7] == 1);
     step.pc = pc | mark;
     step.rule = rule_at(pc);
     mark = step.rule.kind == Kind::FromSp ? 0 : kAfterFp;
-    if (++count == depth) break;
-    sp = frame_end(inner_.data(), &step);
+    if (++count == depth || (sp = frame_end(inner_.data(), &step)) == 0) break;
   }
   return count;
 }
@@ -118,7 +117,7 @@ static_assert(kWeights[7] * kInverseWeights[7] == 1);
     while (step < known_end && step->pc < kAfterFp && load(step->sp - kWord) == step->pc) ++step;
     if (step == &memo_[limit]) break;
     const uintptr_t sp = frame_end(first, step - 1);
-    const uintptr_t pc = word_at(sp - kWord);
+    const uintptr_t pc = sp != 0 ? word_at(sp - kWord) : 0;
     if (pc == 0 || pc >= kAfterFp) break;
     if (step < known_end && step->sp == sp && step->return_address() == pc) continue;
     // Here the stack parts from the memo, whose later sums no longer hold.
