@@ -14,6 +14,12 @@ constexpr uint64_t scramble(uint64_t value) {
   return value ^ value >> 32;
 }
 
+// Cheaper than scramble, and nearly as good.
+constexpr uint64_t fold_product(uint64_t value, uint64_t factor) {
+  const auto product = static_cast<__uint128_t>(value) * factor;
+  return static_cast<uint64_t>(product ^ product >> 64);
+}
+
 constexpr uint64_t combine(uint64_t hash, uint64_t value) {
   return scramble(hash + kGoldenRatio + scramble(value));
 }

@@ -23,6 +23,12 @@ class WordMap {
     return entry != nullptr ? entry->value.load(std::memory_order_acquire) : 0;
   }
 
+  void prefetch(uint64_t key) const {
+    const uintptr_t table = table_.load(std::memory_order_relaxed);
+    __builtin_prefetch(
+        pointer_to((table & ~kShiftMask) + (key * kGoldenRatio >> (table & kShiftMask)) * sizeof(Entry)));
+  }
+
   // False if there is no memory.
   bool store(uint64_t key, uint64_t value);
 

@@ -16,11 +16,8 @@ inline uint32_t checksum(uintptr_t address, size_t length) {
   const uintptr_t end = address + length;
   for (; address + sizeof(Lanes) <= end; address += sizeof(Lanes)) weighted += sum += load<Lanes>(address);
   for (; address < end; ++address) weighted += sum += Lanes{load<uint8_t>(address), 0};
-  // A change in the top bits of a sum must not be multiplied away.
-  const auto fold = [](uint64_t lane, uint64_t odd) { return (lane ^ lane >> 32) * odd; };
-  return (fold(sum[0], kGoldenRatio) + fold(sum[1], scramble(1) | 1) + fold(weighted[0], scramble(2) | 1) +
-          fold(weighted[1], scramble(3) | 1)) >>
-         32;
+  const Lanes mixed = weighted + sum + Lanes{sum[1], sum[0]};
+  return static_cast<uint32_t>(fold_product(mixed[0], kGoldenRatio) + fold_product(mixed[1], scramble(1)));
 }
 
 }  // namespace whofreed

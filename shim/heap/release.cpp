@@ -73,7 +73,7 @@ bool can_read(const Block& block, size_t length) {
 // bad.
 bool is_certainly_no_block(const Call& call, uintptr_t address) {
   if (call.is_nested()) return false;
-  if (address < kPageSize || call.workspace().walker.last_stack_contains(address)) return true;
+  if (address < kPageSize || call.workspace().walker.stack_contains(call.caller(), address)) return true;
   const Lock lock;
   return is_static_data_outside(address, backend.library());
 }

@@ -36,10 +36,7 @@ class SiteHash {
     return {function, sum};
   }
 
-  static uint64_t token(trace::Frame frame) {
-    const auto product = static_cast<__uint128_t>(frame.bits) * kGoldenRatio;
-    return static_cast<uint64_t>(product ^ product >> 64);
-  }
+  static uint64_t token(trace::Frame frame) { return fold_product(frame.bits, kGoldenRatio); }
 
   [[nodiscard]] uint64_t key() const { return key_; }
 
@@ -51,6 +48,8 @@ class SiteHash {
 class SiteTable {
  public:
   [[nodiscard]] SiteId find(SiteHash hash) const { return static_cast<SiteId>(by_hash_.find(hash.key())); }
+
+  void prefetch(SiteHash hash) const { by_hash_.prefetch(hash.key()); }
 
   // Gives 0 once there is no memory. `frame_at(position)` gives each frame, innermost first.
   template <typename FrameAt>

@@ -31,6 +31,9 @@ constexpr auto kWeights = powers_of(SiteHash::kBase);
 constexpr auto kInverseWeights = powers_of(inverse(SiteHash::kBase));
 static_assert(kWeights[7] * kInverseWeights[7] == 1);
 
+// In one store, or a later load of the whole would have to wait for each field.
+void assign(FrameRule& to, FrameRule from) { store(address_of(&to), std::bit_cast<uint64_t>(from)); }
+
 [[gnu::noinline]] SiteId capture_with_libunwind(const Function& function, Caller caller, size_t depth) {
   SiteId site = 0;
   aside([&] {
@@ -49,24 +52,29 @@ static_assert(kWeights[7] * kInverseWeights[7] == 1);
   return address % kWord == 0 && readable_.contains(address) ? load(address) : 0;
 }
 
-// Most walks never need fp, so it is found on demand, in the nearest inner frame that saved it.
-[[gnu::always_inline]] inline uintptr_t StackWalker::fp_of(const Step* first, const Step* step) {
-  size_t realigned = 0;
-  for (; step != first && step[-1].rule.saved_fp == 0; --step)
-    realigned += step[-1].rule.kind == Kind::Realigned ? 1 : 0;
-  uintptr_t fp = step == first ? first_fp_ : word_at(step->sp + step[-1].rule.saved_fp * kWord);
-  for (; realigned > 0; --realigned) fp = word_at(fp);
-  return fp;
-}
-
-// 0 if the rules lead no further.
-[[gnu::always_inline]] inline uintptr_t StackWalker::frame_end(const Step* first, const Step* step) {
+// 0 if the rules lead no further. `read(address)` gives a word of the stack, or for 0 the caller's fp.
+template <typename Read>
+[[gnu::always_inline]] inline uintptr_t StackWalker::frame_end(const Step* first, const Step* step,
+                                                               Read read) {
   if (step->rule.kind == Kind::FromSp) [[likely]] {
     return step->sp + step->rule.offset;
   }
   if (step->rule.kind != Kind::FromFp && step->rule.kind != Kind::Realigned) return 0;
-  const uintptr_t place = fp_of(first, step) + step->rule.offset;
-  return step->rule.kind == Kind::FromFp ? place : word_at(place);
+  // Most walks never need fp, so it is found on demand, in the nearest inner frame that saved it.
+  const Step* after_saver = step;
+  size_t realigned = 0;
+  for (; after_saver != first && after_saver[-1].rule.saved_fp == 0; --after_saver) {
+    realigned += after_saver[-1].rule.kind == Kind::Realigned ? 1 : 0;
+  }
+  uintptr_t fp = read(after_saver == first ? 0 : after_saver->sp + after_saver[-1].rule.saved_fp * kWord);
+  for (; realigned > 0 && fp != 0; --realigned) fp = read(fp);
+  if (fp < kPageSize) return 0;
+  return step->rule.kind == Kind::FromFp ? fp + step->rule.offset : read(fp + step->rule.offset);
+}
+
+[[gnu::always_inline]] inline uintptr_t StackWalker::frame_end(const Step* first, const Step* step) {
+  return frame_end(first, step,
+                   [&](uintptr_t address) { return address == 0 ? first_fp_ : word_at(address); });
 }
 
 // Walks into inner_ until a frame is in the memo, and gives how many came before that one.
@@ -85,7 +93,7 @@ static_assert(kWeights[7] * kInverseWeights[7] == 1);
     Step& step = inner_[count];
     step.sp = sp;
     step.pc = pc | mark;
-    step.rule = rule_at(pc);
+    assign(step.rule, rule_at(pc));
     mark = step.rule.kind == Kind::FromSp ? 0 : kAfterFp;
     if (++count == depth || (sp = frame_end(inner_.data(), &step)) == 0) break;
   }
@@ -124,7 +132,7 @@ static_assert(kWeights[7] * kInverseWeights[7] == 1);
     known_end = step;
     step->sp = sp;
     step->pc = step[-1].rule.kind == Kind::FromSp ? pc : pc | kAfterFp;
-    step->rule = rule_at(pc);
+    assign(step->rule, rule_at(pc));
     step[1].sum_before = step->sum_before + SiteHash::token(step->frame()) * kWeights[step - memo_.data()];
     end_ = 0;
   }
@@ -133,40 +141,75 @@ static_assert(kWeights[7] * kInverseWeights[7] == 1);
   end_ = reached == limit ? std::max(end_, limit) : reached;
 }
 
-SiteId StackWalker::capture(const Function& function, Caller caller, size_t depth) {
-  if (const uint32_t unloads = rules.unloads.load(std::memory_order_acquire); unloads != unloads_seen_)
-      [[unlikely]] {
+// Gives the number of frames, which are in the memo from first_.
+size_t StackWalker::walk(Caller caller, size_t depth) {
+  first_fp_ = caller.fp;
+  // At the edge of the memo, start afresh.
+  if (first_ <= kMaxDepth || end_ + kMaxDepth >= kMemoSize) end_ = first_;
+  size_t join = kNoJoin;
+  const size_t inner = walk_inner(caller.sp, depth, join);
+  if (join == kNoJoin && inner == 0) return 0;
+  const size_t unconfirmed = join == kNoJoin ? kHome : join + 1;
+  if (join == kNoJoin) join = end_ = kHome;
+  place_inner(inner, join);
+  walk_outer(unconfirmed, first_ + depth);
+  return std::min(end_ - first_, depth);
+}
+
+bool StackWalker::list_dependencies(size_t count, RecentStacks::Entry& entry) {
+  const Step* const first = &memo_[first_];
+  bool fits = true;
+  const auto read = [&](uintptr_t address) {
+    if (address == 0) return entry.depend_on_fp(first_fp_), first_fp_;
+    fits = fits && entry.depend_on(address, load(address));
+    return load(address);
+  };
+  for (const Step* step = first; step != first + count; ++step) {
+    if (step != first && step->pc >= kAfterFp) frame_end(first, step - 1, read);
+    if (!entry.depend_on(step->sp - kWord, step->return_address())) return false;
+  }
+  return fits;
+}
+
+[[gnu::noinline]] SiteId StackWalker::capture_slow(const Function& function, Caller caller, size_t depth) {
+  if (const uint32_t unloads = rules.unloads.load(std::memory_order_acquire); unloads != unloads_seen_) {
     unloads_seen_ = unloads;
     end_ = first_;
     readable_ = {};
+    recent_.clear();
   }
-  first_fp_ = caller.fp;
-  size_t join = kNoJoin;
-  const size_t inner = walk_inner(caller.sp, depth, join);
-  if (join > inner && join + kMaxDepth < kMemoSize) [[likely]] {
-    place_inner(inner, join);
-    walk_outer(join + 1, first_ + depth);
-  } else if (inner == 0) {
-    // The window has slid to the edge of the memo, unless there is no frame at all.
-    end_ = first_;
-    return join != kNoJoin ? capture(function, caller, depth) : 0;
-  } else {
-    place_inner(inner, end_ = kHome);
-    walk_outer(kHome, first_ + depth);
-  }
+  const size_t count = walk(caller, depth);
+  if (count == 0) return 0;
+  const Step* const first = &memo_[first_];
+  const Kind last = first[count - 1].rule.kind;
+  if (last == Kind::Irregular) return capture_with_libunwind(function, caller, depth);
 
-  const size_t end = std::min(end_, first_ + depth);
-  if (memo_[end - 1].rule.kind == Kind::Irregular) [[unlikely]] {
-    return capture_with_libunwind(function, caller, depth);
-  }
-  const SiteHash hash(&function,
-                      (memo_[end].sum_before - memo_[first_].sum_before) * kInverseWeights[first_]);
-  const SiteId known = sites.find(hash);
-  return known != 0 ? known : add_site(hash, function, end - first_);
+  const SiteHash hash(&function, (first[count].sum_before - first->sum_before) * kInverseWeights[first_]);
+  sites.prefetch(hash);
+  RecentStacks::Entry& entry = recent_.start(function, caller);
+  // A stack that merely could not be followed further may go on next time.
+  const bool can_keep = (count == depth || last == Kind::Outermost) && list_dependencies(count, entry);
+  SiteId site = sites.find(hash);
+  if (site == 0)
+    site = sites.add(hash, function, count, [&](size_t position) { return first[position].frame(); });
+  entry.finish(can_keep ? site : 0);
+  return site;
 }
 
-[[gnu::noinline]] SiteId StackWalker::add_site(SiteHash hash, const Function& function, size_t count) const {
-  return sites.add(hash, function, count, [&](size_t position) { return memo_[first_ + position].frame(); });
+SiteId StackWalker::capture(const Function& function, Caller caller, size_t depth) {
+  if (rules.unloads.load(std::memory_order_acquire) == unloads_seen_) [[likely]] {
+    if (const SiteId site = recent_.find(function, caller)) [[likely]] {
+      return site;
+    }
+  }
+  return capture_slow(function, caller, depth);
+}
+
+bool StackWalker::stack_contains(Caller caller, uintptr_t address) {
+  constexpr uintptr_t kReach = uintptr_t{8} << 20;
+  if (address - caller.sp > kReach) return false;
+  const size_t count = walk(caller, kMaxDepth);
+  return count > 0 && address < memo_[first_ + count - 1].sp;
 }
 
 }  // namespace whofreed

@@ -7,16 +7,16 @@
 #include "shim/arch/machine.h"
 #include "shim/base/memory.h"
 #include "shim/stacks/frame_rule.h"
+#include "shim/stacks/recent_stacks.h"
 #include "shim/stacks/sites.h"
 
 namespace whofreed {
 
 // Turns one thread's current stack into a site. Valid when zeroed.
 //
-// It keeps a memo of the last walk. Two calls in a row differ in a few inner frames, which are walked by
-// their rules. From where the two stacks join, it is enough that each remembered slot still holds its return
-// address: independent loads, with no look-up and no hashing. A slot is read only once the frames inside it
-// have been confirmed, so this reads what a plain walk would, and gives the same frames.
+// Most stacks are recent ones. The rest are walked with the help of a memo of the last walk, from which they
+// usually differ in a few inner frames. Those go by their rules. From where the two stacks join, it is enough
+// that each remembered slot still holds its return address.
 class StackWalker {
  public:
   // The memo is a window that slides with the depth of the stack.
@@ -24,10 +24,8 @@ class StackWalker {
 
   SiteId capture(const Function& function, Caller caller, size_t depth);
 
-  // Whether `address` is in one of the frames of the last capture.
-  [[nodiscard]] bool last_stack_contains(uintptr_t address) const {
-    return first_ != end_ && address >= memo_[first_].sp && address < memo_[end_ - 1].sp;
-  }
+  // Whether `address` is in one of the first frames above `caller`.
+  bool stack_contains(Caller caller, uintptr_t address);
 
  private:
   struct Step {
@@ -44,12 +42,16 @@ class StackWalker {
   static constexpr uintptr_t kAfterFp = uintptr_t{1} << 63;
 
   uintptr_t word_at(uintptr_t address);
-  uintptr_t fp_of(const Step* first, const Step* step);
+
+  template <typename Read>
+  uintptr_t frame_end(const Step* first, const Step* step, Read read);
   uintptr_t frame_end(const Step* first, const Step* step);
   size_t walk_inner(uintptr_t sp, size_t depth, size_t& join);
   void place_inner(size_t count, size_t join);
   void walk_outer(size_t from, size_t limit);
-  [[nodiscard]] SiteId add_site(SiteHash hash, const Function& function, size_t count) const;
+  size_t walk(Caller caller, size_t depth);
+  bool list_dependencies(size_t count, RecentStacks::Entry& entry);
+  SiteId capture_slow(const Function& function, Caller caller, size_t depth);
 
   size_t first_ = 0;
   size_t end_ = 0;
@@ -58,6 +60,7 @@ class StackWalker {
   ReadablePages readable_;
   std::array<Step, kMaxDepth> inner_{};
   std::array<Step, kMemoSize> memo_{};
+  RecentStacks recent_;
 };
 
 }  // namespace whofreed

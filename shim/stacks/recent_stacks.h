@@ -1,0 +1,108 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <utility>
+
+#include "shim/arch/machine.h"
+#include "shim/stacks/sites.h"
+
+namespace whofreed {
+
+// One thread's recent walks, by the return address and stack pointer where they began. Each is kept as the
+// list of stack words that decided it. If those words are all unchanged, so is the site: independent loads,
+// with no rule and no hash. They are compared in the order of the walk, so none is read that a walk would not
+// read. Valid when zeroed.
+class RecentStacks {
+ public:
+  class Entry {
+   public:
+    // False if the walk cannot be kept.
+    [[nodiscard]] bool depend_on(uintptr_t address, uintptr_t value) {
+      const uintptr_t index = (address - base_) / sizeof(uintptr_t);
+      if (count_ == kMostWords || index > UINT16_MAX) return false;
+      indices_[count_] = static_cast<uint16_t>(index);
+      values_[count_++] = value;
+      return true;
+    }
+    void depend_on_fp(uintptr_t fp) { fp_ = fp; }
+
+    // Also for a walk that cannot be kept, with site 0.
+    void finish(SiteId site) {
+      // The list ends with a word that cannot match: the first return address is not 0.
+      indices_[count_] = 0;
+      values_[count_] = 0;
+      site_ = site;
+    }
+
+   private:
+    friend RecentStacks;
+    static constexpr size_t kMostWords = 49;  // the default depth with frame pointers
+
+    template <size_t... Index>
+    [[nodiscard, gnu::always_inline]] size_t first_difference(std::index_sequence<Index...>) const {
+      const auto* stack = pointer_to<const uintptr_t>(base_);
+      size_t different = kMostWords;
+      (void)((stack[indices_[Index]] == values_[Index] || (different = Index, false)) && ...);
+      return different;
+    }
+
+    [[nodiscard, gnu::always_inline]] SiteId site_if_current(const Function& function, Caller caller) const {
+      const bool is_current = base_ == base_of(caller) && function_ == &function &&
+                              (fp_ == 0 || fp_ == caller.fp) &&
+                              first_difference(std::make_index_sequence<kMostWords>()) == count_;
+      return is_current ? site_ : 0;
+    }
+
+    uintptr_t base_;
+    const Function* function_;
+    uintptr_t fp_;  // 0 if the walk did not use the register
+    SiteId site_;
+    uint32_t count_;
+    std::array<uint16_t, kMostWords + 1> indices_;
+    std::array<uintptr_t, kMostWords + 1> values_;
+  };
+
+  // 0 if the stack is not among them.
+  [[gnu::always_inline]] SiteId find(const Function& function, Caller caller) {
+    Pair& pair = pair_for(caller);
+    for (int turn = 0; turn < 2; ++turn) {
+      if (const SiteId site = entries_[pair[0]].site_if_current(function, caller)) return site;
+      std::swap(pair[0], pair[1]);
+    }
+    return 0;
+  }
+
+  // Makes room for the walk that `find` has just missed.
+  Entry& start(const Function& function, Caller caller) {
+    Pair& pair = pair_for(caller);
+    std::swap(pair[0], pair[1]);
+    // Entries are handed out in turn, so a thread with few call sites touches few pages.
+    if (entries_[pair[0]].base_ != base_of(caller) || pair[0] == pair[1])
+      pair[0] = last_ = 1 + last_ % (kEntries - 1);
+    Entry& entry = entries_[pair[0]];
+    entry.base_ = base_of(caller);
+    entry.function_ = &function;
+    entry.fp_ = entry.count_ = 0;
+    return entry;
+  }
+
+  void clear() { pairs_ = {}; }
+
+ private:
+  using Pair = std::array<uint16_t, 2>;  // the latest first; entry 0 is never used
+
+  static constexpr size_t kEntries = 1024;
+  static constexpr int kPairBits = 11;
+
+  static uintptr_t base_of(Caller caller) { return caller.sp - sizeof(uintptr_t); }
+  Pair& pair_for(Caller caller) {
+    return pairs_[(caller.pc() ^ caller.sp << 16) * kGoldenRatio >> (64 - kPairBits)];
+  }
+
+  uint16_t last_ = 0;
+  std::array<Pair, size_t{1} << kPairBits> pairs_{};
+  std::array<Entry, kEntries> entries_{};
+};
+
+}  // namespace whofreed
