@@ -107,7 +107,10 @@ class Quarantine {
   };
 
   [[gnu::always_inline]] Entry pop(Ring& ring) const {
-    __builtin_prefetch(pointer_to(ring.entries[(ring.removed + kPrefetchDistance) & index_mask_].address()));
+    const Entry& soon = ring.entries[(ring.removed + kPrefetchDistance) & index_mask_];
+    // With no branch on the length, these reach every line of a typical block.
+    for (size_t third = 0; third <= 3; ++third)
+      __builtin_prefetch(pointer_to(soon.address() + (soon.length() * third * 85 >> 8)));
     const Entry entry = ring.entries[ring.removed++ & index_mask_];
     ring.bytes -= entry.length();
     return entry;

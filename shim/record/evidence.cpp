@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <utility>
 
 #include "shim/base/lock.h"
 #include "shim/process/settings.h"
@@ -15,19 +16,19 @@
 namespace whofreed {
 namespace {
 
-constexpr size_t kMaxWholeStack = 2048;
-constexpr unsigned kMaxAnnouncements = 10;
+constexpr size_t kMaxWholeStack = 16384;
 
 constinit WordMap finding_by_key;
-constinit unsigned announcements;
+constinit uint64_t announced;
 constinit thread_local bool aborting_on_error;
 
+// Once for each kind, and once more if one is lost.
 void announce_error(trace::Kind kind, bool saved) {
-  if (++announcements > kMaxAnnouncements) return;
-  Path line(trace::name(kind), " in process ", process_record().pid);
-  line << (saved ? ", recorded in " : ", which could not be recorded in ") << destination.folder.view();
-  if (announcements == kMaxAnnouncements) line << " (further errors are not announced)";
-  announce(line.view());
+  const uint64_t bit = uint64_t{saved ? 1U : 2U} << 2 * static_cast<int>(kind);
+  if ((std::exchange(announced, announced | bit) & bit) != 0) return;
+  announce(Path(trace::name(kind), " in process ", process_record().pid,
+                saved ? ", recorded in " : ", which could not be recorded in ", destination.folder.view())
+               .view());
 }
 
 }  // namespace
@@ -110,7 +111,7 @@ bool is_aborting_on_error() { return aborting_on_error; }
 
 void reset_evidence() {
   finding_by_key.clear();
-  announcements = 0;
+  announced = 0;
 }
 
 }  // namespace whofreed
