@@ -2,7 +2,7 @@
 function(whofreed_runs_inside_programs target)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-  target_compile_options(${target} PRIVATE -g -ftls-model=initial-exec -fasynchronous-unwind-tables
+  target_compile_options(${target} PRIVATE -g -fno-tree-vectorize -fno-plt -fno-stack-protector -ftls-model=initial-exec -fasynchronous-unwind-tables
     "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics>")
 endfunction()
 

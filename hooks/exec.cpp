@@ -4,7 +4,8 @@
 #include <unistd.h>
 
 #include <cstdarg>
-#include <cstring>
+#include <cstdio>
+#include <cstdlib>
 
 #include "common/fixed_text.h"
 #include "hooks/export.h"
@@ -26,11 +27,23 @@ constinit Exec next_execvpe("execvpe");
 constinit Next<int(int, Strings, Strings)> next_fexecve("fexecve");
 constinit Spawn next_spawn("posix_spawn");
 constinit Spawn next_spawnp("posix_spawnp");
+constinit Next<int(const char*)> next_system("system");
+constinit Next<FILE*(const char*, const char*)> next_popen("popen");
 
 template <typename Start>
 int with_environment(Strings given, Start start) {
   const ChildEnvironment environment(given);
   return start(environment.build(alloca(environment.room())));
+}
+
+template <typename Start>
+auto with_shell_command(const char* command, Start start) {
+  const ChildEnvironment environment(environ);
+  if (command == nullptr || environment.room() == 0) return start(command);
+  const Strings built = environment.build(alloca(environment.room()));
+  auto* prefixed = static_cast<char*>(alloca(ChildEnvironment::prefix_exports(built, command, nullptr) + 1));
+  ChildEnvironment::prefix_exports(built, command, prefixed);
+  return start(prefixed);
 }
 
 template <typename Start>
@@ -97,6 +110,14 @@ WHOFREED_HOOK int fexecve(int file, Strings arguments, Strings given) noexcept {
 WHOFREED_EXEC_LIST(execl, next_execve, Current)
 WHOFREED_EXEC_LIST(execlp, next_execvpe, Current)
 WHOFREED_EXEC_LIST(execle, next_execve, AfterArguments)
+
+WHOFREED_HOOK int system(const char* command) {
+  return with_shell_command(command, [](const char* line) { return next_system(line); });
+}
+
+WHOFREED_HOOK FILE* popen(const char* command, const char* mode) {
+  return with_shell_command(command, [&](const char* line) { return next_popen(line, mode); });
+}
 
 WHOFREED_HOOK int posix_spawn(pid_t* pid, const char* path, const posix_spawn_file_actions_t* actions,
                               const posix_spawnattr_t* attributes, Strings arguments, Strings given) {

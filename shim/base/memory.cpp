@@ -33,7 +33,13 @@ void* map_pages(size_t size) {
   return map_memory(size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE);
 }
 
+void* map_filled_pages(size_t size) {
+  return map_memory(size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE);
+}
+
 void unmap_pages(void* pages, size_t size) { kernel(SYS_munmap, pages, size); }
+
+void clear_pages(void* pages, size_t size) { kernel(SYS_madvise, pages, size, MADV_DONTNEED); }
 
 void* map_dense_pages(size_t size) {
   if (size < kHugePage) return map_pages(size);

@@ -39,6 +39,11 @@ void* map_memory(size_t size, int protection, int flags, int file = -1, uint64_t
 // Zeroed pages that cost nothing until touched. Null on failure.
 void* map_pages(size_t size);
 void unmap_pages(void* pages, size_t size);
+// Gives the memory back. The pages stay mapped, and read as zeros.
+void clear_pages(void* pages, size_t size);
+
+// For pages that will be written in turn: one call costs less than a fault for each.
+void* map_filled_pages(size_t size);
 
 // For tables that will be used in full: as map_pages, with huge pages where the size allows.
 void* map_dense_pages(size_t size);

@@ -3,10 +3,9 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
 #include "shim/base/hash.h"
-#include "shim/base/memory.h"
+#include "shim/base/open_table.h"
 
 namespace whofreed {
 
@@ -14,19 +13,10 @@ namespace whofreed {
 // `find` needs no lock, but may miss while the map grows: ask again under the lock that writers hold.
 class WordMap {
  public:
-  [[nodiscard]] uint64_t find(uint64_t key) const {
-    const uintptr_t table = table_.load(std::memory_order_acquire);
-    if (table == 0) [[unlikely]] {
-      return 0;
-    }
-    const Entry* entry = probe(table, key);
-    return entry != nullptr ? entry->value.load(std::memory_order_acquire) : 0;
-  }
-
-  void prefetch(uint64_t key) const {
-    const uintptr_t table = table_.load(std::memory_order_relaxed);
-    __builtin_prefetch(
-        pointer_to((table & ~kShiftMask) + (key * kGoldenRatio >> (table & kShiftMask)) * sizeof(Entry)));
+  [[nodiscard, gnu::always_inline]] uint64_t find(uint64_t key) const {
+    uint64_t seen = 0;
+    const Entry* entry = place_of(table_, key, seen);
+    return seen != 0 ? entry->value.load(std::memory_order_acquire) : 0;
   }
 
   // False if there is no memory.
@@ -35,7 +25,7 @@ class WordMap {
   // `visit(key, value)` returns the value to keep.
   template <typename Visit>
   void update_each(Visit visit) {
-    for (Entry& entry : entries(table_.load(std::memory_order_relaxed))) {
+    for (Entry& entry : table_.entries()) {
       const uint64_t value = entry.value.load(std::memory_order_relaxed);
       if (value == 0) continue;
       const uint64_t kept = visit(entry.key.load(std::memory_order_relaxed), value);
@@ -44,7 +34,10 @@ class WordMap {
   }
 
   // Only while no other thread runs.
-  void clear();
+  void clear() {
+    table_.clear();
+    size_ = 0;
+  }
 
   [[nodiscard]] size_t size() const { return size_; }
 
@@ -53,31 +46,19 @@ class WordMap {
     std::atomic<uint64_t> key;
     std::atomic<uint64_t> value;
   };
+  using Table = OpenTable<Entry>;
 
-  // A table is its address plus the shift that turns a hash into an index, so that one load gives both.
-  static constexpr uintptr_t kShiftMask = 63;
-
-  static std::span<Entry> entries(uintptr_t table) {
-    if (table == 0) return {};
-    return {pointer_to<Entry>(table & ~kShiftMask), (~size_t{0} >> (table & kShiftMask)) + 1};
+  // Its entry, or the vacant one where it belongs. `seen` becomes that entry's key.
+  [[gnu::always_inline]] static Entry* place_of(const Table& table, uint64_t key, uint64_t& seen) {
+    return table.probe(key * kGoldenRatio, [&](const Entry& entry) {
+      seen = entry.key.load(std::memory_order_acquire);
+      return seen == key || seen == 0;
+    });
   }
 
-  template <bool OrVacant = false>
-  static Entry* probe(uintptr_t table, uint64_t key) {
-    auto* first = pointer_to<Entry>(table & ~kShiftMask);
-    const uintptr_t shift = table & kShiftMask;
-    for (size_t index = key * kGoldenRatio >> shift;; index = (index + 1) & (~size_t{0} >> shift)) {
-      const uint64_t found = first[index].key.load(std::memory_order_acquire);
-      if (found == key) [[likely]] {
-        return &first[index];
-      }
-      if (found == 0) return OrVacant ? &first[index] : nullptr;
-    }
-  }
+  void put(Table& table, uint64_t key, uint64_t value);
 
-  bool grow();
-
-  std::atomic<uintptr_t> table_{};
+  Table table_;
   size_t size_ = 0;
 };
 

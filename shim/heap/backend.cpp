@@ -64,11 +64,15 @@ bool Backend::load_mimalloc() {
   static constinit char* no_variable = nullptr;
   static constinit char** no_environment = &no_variable;
   const auto nothing = +[]() -> uintptr_t { return 0; };
-  const std::array substitutes{// It is never torn down, its threads are ended by end_thread, and MIMALLOC_
-                               // variables are not meant for it.
-                               Substitute("__cxa_atexit", nothing), Substitute("pthread_key_create", nothing),
-                               Substitute("pthread_setspecific", nothing), Substitute("getenv", nothing),
-                               Substitute("environ", &no_environment)};
+  const std::array substitutes{
+      // It is never torn down, its threads are ended by end_thread, and MIMALLOC_
+      // variables are not meant for it.
+      Substitute("__cxa_atexit", nothing), Substitute("pthread_key_create", nothing),
+      Substitute("pthread_setspecific", nothing), Substitute("getenv", nothing),
+      // Its search for NUMA nodes would change errno inside a malloc that succeeds.
+      Substitute(
+          "access", +[](const char* path, int mode) { return kernel(SYS_faccessat, AT_FDCWD, path, mode); }),
+      Substitute("environ", &no_environment)};
   return mimalloc_.load(WHOFREED_MIMALLOC_PATH, substitutes, mimalloc_storage) &&
          mimalloc_.bind(mi_heap_malloc_, "mi_heap_malloc") && mimalloc_.bind(mi_free_, "mi_free") &&
          mimalloc_.bind(mi_heap_malloc_aligned_, "mi_heap_malloc_aligned") &&

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "shim/base/word_map.h"
 #include "shim/loader/mapped_file.h"
 #include "shim/loader/modules.h"
 #include "shim/loader/symbols.h"

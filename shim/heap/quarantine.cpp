@@ -13,7 +13,7 @@ constexpr uint64_t kCapPerEntry = 8192;  // so a larger cap also keeps more smal
 constexpr size_t kGrantStep = size_t{32} << 10;
 
 constexpr uint64_t kFirstReadAllowance = uint64_t{16} << 20;
-constexpr uint64_t kReadAllowancePerFree = 256;
+constexpr uint64_t kReadAllowancePerFree = 64;
 
 constinit uint64_t cap;
 alignas(64) constinit std::atomic<uint64_t> all_granted;

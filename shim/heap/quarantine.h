@@ -22,7 +22,7 @@ class Quarantine {
    public:
     enum Coverage : uint8_t { kWhole, kHead, kNothing };
 
-    Entry(uintptr_t address, size_t length, uint8_t source, Coverage coverage)
+    [[gnu::always_inline]] Entry(uintptr_t address, size_t length, uint8_t source, Coverage coverage)
         : packed_(address << 16 | uint64_t{coverage} << 8 | source),
           length_(static_cast<uint32_t>(length)),
           checksum_(checksum(address, checked_length())) {}
@@ -37,7 +37,9 @@ class Quarantine {
       }
       return coverage == kHead ? kSmallLength : 0;
     }
-    [[nodiscard]] bool is_unchanged() const { return checksum(address(), checked_length()) == checksum_; }
+    [[nodiscard, gnu::always_inline]] bool is_unchanged() const {
+      return checksum(address(), checked_length()) == checksum_;
+    }
 
    private:
     uint64_t packed_;
@@ -64,18 +66,13 @@ class Quarantine {
 
   // `evict(entry)` gets those that leave. Returns true now and then, when it is time to look at is_crowded.
   template <typename Evict>
-  [[gnu::always_inline]] bool admit(const Entry& entry, Evict evict) {
-    Ring& ring = entry.length() <= kSmallLength ? small_ : large_;
-    if (ring.size() > index_mask_) [[likely]] {
-      evict(pop(ring));
-    }
-    ring.entries[ring.added++ & index_mask_] = entry;
-    ring.bytes += entry.length();
-    const bool is_due = ring.added % kReviewInterval == 0;
-    if (held_bytes() > granted_ || is_due) [[unlikely]] {
-      settle(held_bytes(), evict);
-    }
-    return is_due;
+  bool admit(const Entry& entry, Evict evict) {
+    return entry.length() <= kSmallLength ? admit_to(small_, entry, evict) : admit_to(large_, entry, evict);
+  }
+
+  template <typename Evict>
+  [[gnu::always_inline]] bool admit_small(const Entry& entry, Evict evict) {
+    return admit_to(small_, entry, evict);
   }
 
   template <typename Evict>
@@ -95,6 +92,7 @@ class Quarantine {
  private:
   static constexpr uint64_t kReviewInterval = 1024;
   static constexpr uint64_t kPrefetchDistance = 8;
+  static constexpr uint64_t kFewestLongBlocks = 8;
 
   // Long blocks have a ring of their own, so that a few of them do not push out thousands of short ones.
   struct Ring {
@@ -108,18 +106,39 @@ class Quarantine {
 
   [[gnu::always_inline]] Entry pop(Ring& ring) const {
     const Entry& soon = ring.entries[(ring.removed + kPrefetchDistance) & index_mask_];
-    // With no branch on the length, these reach every line of a typical block.
-    for (size_t third = 0; third <= 3; ++third)
-      __builtin_prefetch(pointer_to(soon.address() + (soon.length() * third * 85 >> 8)));
+    __builtin_prefetch(pointer_to(soon.address()));
+    __builtin_prefetch(pointer_to(soon.address() + soon.length() / 2));
+    __builtin_prefetch(pointer_to(soon.address() + soon.length() - 1));
     const Entry entry = ring.entries[ring.removed++ & index_mask_];
     ring.bytes -= entry.length();
     return entry;
   }
 
   template <typename Evict>
-  [[gnu::noinline]] void settle(size_t wanted, Evict evict) {
-    regrant(wanted);
+  [[gnu::always_inline]] bool admit_to(Ring& ring, const Entry& entry, Evict evict) {
+    if (ring.size() > index_mask_) [[likely]] {
+      evict(pop(ring));
+    }
+    ring.entries[ring.added++ & index_mask_] = entry;
+    ring.bytes += entry.length();
+    const bool is_due = ring.added % kReviewInterval == 0;
+    if (held_bytes() > granted_ || is_due || (&ring == &large_ && has_surplus_of_long_blocks()))
+        [[unlikely]] {
+      settle(evict);
+    }
+    return is_due;
+  }
+
+  template <typename Evict>
+  [[gnu::noinline]] void settle(Evict evict) {
+    while (has_surplus_of_long_blocks()) evict(pop(large_));
+    regrant(held_bytes());
     while (held_bytes() > granted_) evict(pop(small_.bytes > large_.bytes ? small_ : large_));
+  }
+
+  // Cycling through many long blocks would flush the program out of the processor's caches.
+  [[nodiscard]] bool has_surplus_of_long_blocks() const {
+    return large_.bytes > length_limit_ / 8 && large_.size() > kFewestLongBlocks;
   }
 
   void regrant(size_t wanted);

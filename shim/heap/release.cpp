@@ -26,19 +26,14 @@ struct Evict {
   }
 };
 
-[[gnu::noinline]] void empty_an_idle_quarantine(const Call& call) {
-  Workspace* idle = take_idle_workspace_with_blocks();
+// The quarantines of ended threads would keep their share for ever.
+[[gnu::noinline]] void relieve_crowding(const Call& call) {
+  Workspace* idle = Quarantine::is_crowded() ? take_idle_workspace_with_blocks() : nullptr;
   if (idle == nullptr) return;
   idle->call = &call.function();
   if (fork_page.scanners == 0) idle->quarantine.empty(Evict());
   idle->call = nullptr;
   return_workspace(*idle);
-}
-
-[[gnu::always_inline]] inline void admit(const Call& call, const Quarantine::Entry& entry) {
-  if (call.workspace().quarantine.admit(entry, Evict()) && Quarantine::is_crowded()) [[unlikely]] {
-    empty_an_idle_quarantine(call);
-  }
 }
 
 // A program may have taken away access to the whole pages in a block, or to those of a page-aligned one.
@@ -106,7 +101,8 @@ void retire_block(const Call& call, const Block& block) {
       !can_read(block, coverage == Quarantine::Entry::kWhole ? length : Quarantine::kSmallLength)) {
     coverage = Quarantine::Entry::kNothing;
   }
-  admit(call, {block.address, length, block.label.source, coverage});
+  if (quarantine.admit({block.address, length, block.label.source, coverage}, Evict()))
+    relieve_crowding(call);
 }
 
 bool refuse_release(const Call& call, uintptr_t address, const Block& known, Release how) {
@@ -132,7 +128,7 @@ void release(const Call& call, void* pointer, Release how) {
   const Ledger::CommonSlot slot = heap.ledger.common_slot(address);
   const Label label = label_for(how.form, Source::Mimalloc);
   const Actor actor = call.actor();
-  if (!slot || call.is_nested() || !slot.release(label, actor)) [[unlikely]] {
+  if (!slot || call.is_nested() || !slot.release(label, actor, !has_had_threads())) [[unlikely]] {
     return release_slow(call, address, how);
   }
   const size_t size = slot.size();
@@ -149,7 +145,10 @@ void release(const Call& call, void* pointer, Release how) {
                           how);
   }
   count_free(heap, address, size, allocated, actor);
-  admit(call, {address, guarded_span(size), label.source, Quarantine::Entry::kWhole});
+  const Quarantine::Entry entry(address, guarded_span(size), label.source, Quarantine::Entry::kWhole);
+  if (call.workspace().quarantine.admit_small(entry, Evict())) [[unlikely]] {
+    relieve_crowding(call);
+  }
 }
 
 }  // namespace whofreed

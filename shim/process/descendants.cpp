@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 
 #include "shim/base/lock.h"
 #include "shim/base/memory.h"
@@ -32,6 +33,10 @@ std::string_view name_of(std::string_view entry) { return {entry.data(), entry.f
 
 bool sets(std::string_view entry, std::string_view name) {
   return entry.starts_with(name) && name_of(entry).size() == name.size() + 1;
+}
+
+bool is_shims(std::string_view entry) {
+  return entry.starts_with(kVariablePrefix) || entry.starts_with(kPreload);
 }
 
 // glibc's own: a shell defines one that works only once the shell has started.
@@ -64,8 +69,7 @@ void hide_carried_variables() {
   if (environ == nullptr || *environ == nullptr || !sets(*environ, kCarriedVariable)) return;
   for (long left = strtol(*environ + name_of(*environ).size(), nullptr, 10); left > 0 && *environ != nullptr;
        --left) {
-    const std::string_view entry = *environ;
-    if (!entry.starts_with(kVariablePrefix) && !entry.starts_with(kPreload)) return;
+    if (!is_shims(*environ)) return;
     ++environ;
   }
 }
@@ -125,6 +129,23 @@ char* const* ChildEnvironment::build(void* room) const {
   for (char* entry : given) *next++ = entry == preload_ && lacks_shim_ ? preload : entry;
   *next = nullptr;
   return entries;
+}
+
+size_t ChildEnvironment::prefix_exports(char* const* built, std::string_view command, char* into) {
+  size_t length = 0;
+  const auto append = [&](std::string_view text) {
+    if (into != nullptr) into[length + text.copy(into + length, text.size())] = '\0';
+    length += text.size();
+  };
+  for (++built; *built != nullptr; ++built) {
+    const std::string_view entry = *built;
+    if (!is_shims(entry)) continue;
+    append("export '");
+    for (const char& letter : entry) append(letter == '\'' ? "'\\''" : std::string_view(&letter, 1));
+    append("'; ");
+  }
+  append(command);
+  return length;
 }
 
 }  // namespace whofreed

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
+#include <string_view>
 
 namespace whofreed {
 
@@ -19,6 +19,10 @@ class ChildEnvironment {
   // How much room `build` needs.
   [[nodiscard]] size_t room() const;
   char* const* build(void* room) const;
+
+  // For a shell that glibc starts with the current environment: `command`, after exports of what `built`
+  // adds. Gives the length, and writes it with a final zero unless `into` is null.
+  static size_t prefix_exports(char* const* built, std::string_view command, char* into);
 
  private:
   char* const* given_;

@@ -66,6 +66,8 @@ void set_up() {
   backend.choose(options.use_mimalloc);
   if (!load_unwinder()) note_gap(trace::kNoUnwinder);
   find_loader();
+  // Finding its path takes a descriptor, which the program may not leave room for later.
+  module_of(*first_object());
   Quarantine::set_cap(options.quarantine_bytes);
   prepare_threads();
   notice_forks();

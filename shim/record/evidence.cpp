@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "shim/base/lock.h"
+#include "shim/base/word_map.h"
 #include "shim/process/settings.h"
 #include "shim/record/announce.h"
 #include "shim/record/catalog.h"

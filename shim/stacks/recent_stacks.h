@@ -17,27 +17,25 @@ class RecentStacks {
  public:
   class Entry {
    public:
-    // False if the walk cannot be kept.
-    [[nodiscard]] bool depend_on(uintptr_t address, uintptr_t value) {
-      const uintptr_t index = (address - base_) / sizeof(uintptr_t);
-      if (count_ == kMostWords || index > UINT16_MAX) return false;
-      indices_[count_] = static_cast<uint16_t>(index);
-      values_[count_++] = value;
-      return true;
+    static constexpr size_t kMostWords = 49;  // the default depth with frame pointers
+    static constexpr size_t kReach = (UINT16_MAX + 1) * sizeof(uintptr_t);
+
+    // `offset` counts bytes from the first return address, and is below kReach.
+    void set_word(size_t position, uintptr_t offset, uintptr_t value) {
+      indices_[position] = static_cast<uint16_t>(offset / sizeof(uintptr_t));
+      values_[position] = value;
     }
     void depend_on_fp(uintptr_t fp) { fp_ = fp; }
 
-    // Also for a walk that cannot be kept, with site 0.
-    void finish(SiteId site) {
-      // The list ends with a word that cannot match: the first return address is not 0.
-      indices_[count_] = 0;
-      values_[count_] = 0;
-      site_ = site;
+    // With no words, for a walk that cannot be kept.
+    void finish(size_t words, SiteId site) {
+      set_word(words, 0, 0);  // cannot match, since the first return address is not 0
+      count_ = static_cast<uint32_t>(words);
+      site_ = words > 0 ? site : 0;
     }
 
    private:
     friend RecentStacks;
-    static constexpr size_t kMostWords = 49;  // the default depth with frame pointers
 
     template <size_t... Index>
     [[nodiscard, gnu::always_inline]] size_t first_difference(std::index_sequence<Index...>) const {
@@ -83,7 +81,7 @@ class RecentStacks {
     Entry& entry = entries_[pair[0]];
     entry.base_ = base_of(caller);
     entry.function_ = &function;
-    entry.fp_ = entry.count_ = 0;
+    entry.fp_ = 0;
     return entry;
   }
 
@@ -92,8 +90,8 @@ class RecentStacks {
  private:
   using Pair = std::array<uint16_t, 2>;  // the latest first; entry 0 is never used
 
-  static constexpr size_t kEntries = 1024;
-  static constexpr int kPairBits = 11;
+  static constexpr size_t kEntries = 256;
+  static constexpr int kPairBits = 10;
 
   static uintptr_t base_of(Caller caller) { return caller.sp - sizeof(uintptr_t); }
   Pair& pair_for(Caller caller) {

@@ -1,5 +1,7 @@
 #include "shim/stacks/sites.h"
 
+#include "shim/base/lock.h"
+
 namespace whofreed {
 
 constinit SiteTable sites;
@@ -9,7 +11,8 @@ uint32_t SiteTable::reserve(size_t bytes) {
   size_t id = std::max<size_t>(used_units_, 1);
   if (id % kSegmentUnits + units > kSegmentUnits) id = round_up(id, kSegmentUnits);
   if (id < kMaxUnits && segments_[id / kSegmentUnits] == nullptr) {
-    segments_[id / kSegmentUnits] = permanent<std::byte>(kSegmentUnits * kUnit);
+    segments_[id / kSegmentUnits] = static_cast<std::byte*>(
+        id < kSegmentUnits ? map_pages(kSegmentUnits * kUnit) : map_filled_pages(kSegmentUnits * kUnit));
   }
   if (id >= kMaxUnits || segments_[id / kSegmentUnits] == nullptr) {
     ran_out_ = true;
@@ -19,31 +22,50 @@ uint32_t SiteTable::reserve(size_t bytes) {
   return static_cast<uint32_t>(id);
 }
 
-uint32_t SiteTable::add_piece(const Piece& piece) {
-  const SiteHash hash = SiteHash::of(nullptr, piece);
-  if (const uint64_t known = pieces_by_hash_.find(hash.key())) return static_cast<uint32_t>(known);
-  const uint32_t id = reserve(sizeof piece);
+uint32_t SiteTable::add_piece(std::span<const trace::Frame> frames) {
+  const uint64_t key = SiteHash::of(nullptr, frames).key();
+  KnownPiece& known = known_pieces_[key >> (64 - kKnownPieceBits)];
+  if (known.key == key) return known.id;
+  const uint32_t id = reserve(frames.size_bytes());
   if (id == 0) return 0;
-  *static_cast<Piece*>(at(id)) = piece;
-  pieces_by_hash_.store(hash.key(), id);
+  std::copy(frames.begin(), frames.end(), static_cast<trace::Frame*>(at(id)));
+  // In this order, for a child that is forked meanwhile.
+  known.key = 0;
+  std::atomic_signal_fence(std::memory_order_release);
+  known.id = id;
+  std::atomic_signal_fence(std::memory_order_release);
+  known.key = key;
   return id;
 }
 
-SiteId SiteTable::start_site(const Function& function, size_t count) {
-  const size_t piece_count = round_up(count, Piece().size()) / Piece().size();
+SiteId SiteTable::add(SiteHash hash, const Function& function, std::span<const trace::Frame> frames) {
+  const size_t piece_count = (frames.size() + kPieceFrames - 1) / kPieceFrames;
+  const Lock lock;
+  if (const SiteId known = find(hash)) return known;
   const SiteId id = reserve(offsetof(Site, first_piece) + piece_count * sizeof(uint32_t));
-  if (id != 0) {
-    site(id).function = &function;
-    site(id).frame_count = static_cast<uint16_t>(count);
+  if (id == 0) return 0;
+  site(id).function = &function;
+  site(id).high_hash_bits = hash.key() >> 32;
+  site(id).frame_count = static_cast<uint16_t>(frames.size());
+  for (size_t index = 0; index < piece_count; ++index) {
+    const std::span rest = frames.subspan(index * kPieceFrames);
+    if ((site(id).pieces()[index] = add_piece(rest.first(std::min(kPieceFrames, rest.size())))) == 0)
+      return 0;
   }
+  ran_out_ |= !by_hash_.add(hash.key(), id, [&](SiteId earlier) { return site(earlier).high_hash_bits; });
   return id;
 }
 
-std::span<trace::Frame> SiteTable::frames(SiteId id, std::span<trace::Frame, kMaxDepth> into) const {
-  const size_t count = id != 0 ? site(id).frame_count : 0;
+uint32_t SiteTable::neighbourhood(SiteId id) const {
+  std::array<trace::Frame, 8> innermost;
+  return SiteHash::of(function(id), frames(id, innermost)).key() >> 32;
+}
+
+std::span<trace::Frame> SiteTable::frames(SiteId id, std::span<trace::Frame> into) const {
+  const size_t count = std::min<size_t>(id != 0 ? site(id).frame_count : 0, into.size());
   for (size_t position = 0; position < count; ++position) {
-    const auto& piece = *static_cast<const Piece*>(at(site(id).pieces()[position / Piece().size()]));
-    into[position] = piece[position % piece.size()];
+    into[position] = static_cast<const trace::Frame*>(
+        at(site(id).pieces()[position / kPieceFrames]))[position % kPieceFrames];
   }
   return into.first(count);
 }

@@ -9,8 +9,8 @@
 #include "common/options.h"
 #include "common/trace_format.h"
 #include "shim/base/hash.h"
-#include "shim/base/lock.h"
-#include "shim/base/word_map.h"
+
+#include "shim/stacks/site_index.h"
 
 namespace whofreed {
 
@@ -19,16 +19,14 @@ struct Function {
   const char* name;
 };
 
-using SiteId = uint32_t;  // 0 is a site that is not known
-inline constexpr int kSiteIdBits = 27;
-
 // Sites are told apart by a 64-bit hash: the sum of each frame's token times kBase to the power of its
 // position. So the sum over a run of frames can be reused at another position, by one multiplication.
 class SiteHash {
  public:
   static constexpr uint64_t kBase = 0xd1342543de82ef95;  // odd, so that it has an inverse
 
-  SiteHash(const Function* function, uint64_t sum) : key_((address_of(function) * kGoldenRatio + sum) | 1) {}
+  SiteHash(const Function* function, uint64_t sum)
+      : key_(scramble(address_of(function) * kGoldenRatio + sum)) {}
 
   static SiteHash of(const Function* function, std::span<const trace::Frame> frames) {
     uint64_t sum = 0;
@@ -47,22 +45,23 @@ class SiteHash {
 // Valid when zeroed. Only `add` locks.
 class SiteTable {
  public:
-  [[nodiscard]] SiteId find(SiteHash hash) const { return static_cast<SiteId>(by_hash_.find(hash.key())); }
+  [[nodiscard]] SiteId find(SiteHash hash) const { return by_hash_.find(hash.key()); }
 
   void prefetch(SiteHash hash) const { by_hash_.prefetch(hash.key()); }
 
-  // Gives 0 once there is no memory. `frame_at(position)` gives each frame, innermost first.
-  template <typename FrameAt>
-  SiteId add(SiteHash hash, const Function& function, size_t count, FrameAt frame_at);
+  // Gives 0 once there is no memory. `frames` is innermost first.
+  SiteId add(SiteHash hash, const Function& function, std::span<const trace::Frame> frames);
 
   // Null for site 0.
   [[nodiscard]] const Function* function(SiteId id) const { return id != 0 ? site(id).function : nullptr; }
 
   // Gives the part of `into` that it filled.
-  std::span<trace::Frame> frames(SiteId id, std::span<trace::Frame, kMaxDepth> into) const;
+  [[nodiscard]] std::span<trace::Frame> frames(SiteId id, std::span<trace::Frame> into) const;
 
   // The same for all sites with the same few innermost frames.
-  [[nodiscard]] uint32_t neighbourhood(SiteId id) const { return id != 0 ? site(id).pieces()[0] : 0; }
+  [[nodiscard]] uint32_t neighbourhood(SiteId id) const;
+
+  void prefetch(SiteId id) const { __builtin_prefetch(at(id)); }
 
   // Racing threads may lose a count. It stops at its limit, so a busy site's line is only ever read.
   void count_owner_free(SiteId id) {
@@ -78,12 +77,20 @@ class SiteTable {
   [[nodiscard]] bool ran_out() const { return ran_out_; }
 
  private:
-  // Stacks are cut into pieces of a few frames, and equal pieces are shared, wherever in a stack they stand.
-  using Piece = std::array<trace::Frame, 8>;
+  // Stacks are cut into pieces of a few frames, and a piece that was seen lately is shared. Remembering them
+  // all would save little memory and cost a cache miss each.
+  static constexpr size_t kPieceFrames = 6;
+  static constexpr int kKnownPieceBits = 15;
+
+  struct KnownPiece {
+    uint64_t key;
+    uint32_t id;
+  };
 
   // Followed by the ids of its other pieces.
   struct Site {
     const Function* function;
+    uint32_t high_hash_bits;
     std::atomic<uint16_t> owner_frees;
     uint16_t frame_count;
     uint32_t first_piece;
@@ -100,34 +107,15 @@ class SiteTable {
   }
   [[nodiscard]] Site& site(SiteId id) const { return *static_cast<Site*>(at(id)); }
   uint32_t reserve(size_t bytes);
-  uint32_t add_piece(const Piece& piece);
-  SiteId start_site(const Function& function, size_t count);
+  uint32_t add_piece(std::span<const trace::Frame> frames);
 
-  WordMap by_hash_;
-  alignas(64) WordMap pieces_by_hash_;
-  size_t used_units_ = 0;
+  SiteIndex by_hash_;
+  alignas(64) size_t used_units_ = 0;
   bool ran_out_ = false;
+  std::array<KnownPiece, size_t{1} << kKnownPieceBits> known_pieces_{};
   alignas(64) std::array<std::byte*, kMaxUnits / kSegmentUnits> segments_{};
 };
 
 extern SiteTable sites;
-
-template <typename FrameAt>
-SiteId SiteTable::add(SiteHash hash, const Function& function, size_t count, FrameAt frame_at) {
-  const Lock lock;
-  if (const SiteId known = find(hash)) return known;
-  const SiteId id = start_site(function, count);
-  if (id == 0) return 0;
-  uint32_t* piece_id = site(id).pieces();
-  for (size_t position = 0; position < count; ++piece_id) {
-    Piece piece{};
-    for (size_t index = 0; index < piece.size() && position < count; ++index)
-      piece[index] = frame_at(position++);
-    *piece_id = add_piece(piece);
-    if (*piece_id == 0) return 0;
-  }
-  ran_out_ |= !by_hash_.store(hash.key(), id);
-  return id;
-}
 
 }  // namespace whofreed

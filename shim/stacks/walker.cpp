@@ -39,8 +39,7 @@ void assign(FrameRule& to, FrameRule from) { store(address_of(&to), std::bit_cas
   aside([&] {
     std::array<trace::Frame, kMaxDepth> buffer;
     const std::span frames = unwind(Registers::of(caller), std::span(buffer).first(depth));
-    site = sites.add(SiteHash::of(&function, frames), function, frames.size(),
-                     [&](size_t position) { return frames[position]; });
+    site = sites.add(SiteHash::of(&function, frames), function, frames);
   });
   return site;
 }
@@ -156,19 +155,31 @@ size_t StackWalker::walk(Caller caller, size_t depth) {
   return std::min(end_ - first_, depth);
 }
 
-bool StackWalker::list_dependencies(size_t count, RecentStacks::Entry& entry) {
+// Gives the number of words, or 0 if they do not fit.
+size_t StackWalker::list_dependencies(size_t count, RecentStacks::Entry& entry) {
+  using Entry = RecentStacks::Entry;
   const Step* const first = &memo_[first_];
-  bool fits = true;
-  const auto read = [&](uintptr_t address) {
-    if (address == 0) return entry.depend_on_fp(first_fp_), first_fp_;
-    fits = fits && entry.depend_on(address, load(address));
-    return load(address);
-  };
-  for (const Step* step = first; step != first + count; ++step) {
-    if (step != first && step->pc >= kAfterFp) frame_end(first, step - 1, read);
-    if (!entry.depend_on(step->sp - kWord, step->return_address())) return false;
+  const Step* const end = first + count;
+  const uintptr_t first_sp = first->sp;
+  if (count > Entry::kMostWords) return 0;
+  size_t words = 0;
+  uintptr_t offsets = 0;
+  entry.set_word(words++, 0, first->return_address());
+  for (const Step* step = first + 1; step != end; ++step) {
+    uintptr_t pc = step->pc;
+    if (pc >= kAfterFp) [[unlikely]] {
+      pc -= kAfterFp;
+      frame_end(first, step - 1, [&](uintptr_t address) {
+        if (address == 0) return entry.depend_on_fp(first_fp_), first_fp_;
+        offsets |= words + (end - step) < Entry::kMostWords ? address + kWord - first_sp : Entry::kReach;
+        if (offsets < Entry::kReach) entry.set_word(words++, address + kWord - first_sp, load(address));
+        return load(address);
+      });
+    }
+    offsets |= step->sp - first_sp;
+    entry.set_word(words++, step->sp - first_sp, pc);
   }
-  return fits;
+  return offsets < Entry::kReach ? words : 0;
 }
 
 [[gnu::noinline]] SiteId StackWalker::capture_slow(const Function& function, Caller caller, size_t depth) {
@@ -188,11 +199,13 @@ bool StackWalker::list_dependencies(size_t count, RecentStacks::Entry& entry) {
   sites.prefetch(hash);
   RecentStacks::Entry& entry = recent_.start(function, caller);
   // A stack that merely could not be followed further may go on next time.
-  const bool can_keep = (count == depth || last == Kind::Outermost) && list_dependencies(count, entry);
+  const size_t words = count == depth || last == Kind::Outermost ? list_dependencies(count, entry) : 0;
   SiteId site = sites.find(hash);
-  if (site == 0)
-    site = sites.add(hash, function, count, [&](size_t position) { return first[position].frame(); });
-  entry.finish(can_keep ? site : 0);
+  if (site == 0) {
+    for (size_t position = 0; position < count; ++position) frames_[position] = first[position].frame();
+    site = sites.add(hash, function, std::span(frames_).first(count));
+  }
+  entry.finish(words, site);
   return site;
 }
 

@@ -50,7 +50,7 @@ class StackWalker {
   void place_inner(size_t count, size_t join);
   void walk_outer(size_t from, size_t limit);
   size_t walk(Caller caller, size_t depth);
-  bool list_dependencies(size_t count, RecentStacks::Entry& entry);
+  size_t list_dependencies(size_t count, RecentStacks::Entry& entry);
   SiteId capture_slow(const Function& function, Caller caller, size_t depth);
 
   size_t first_ = 0;
@@ -60,6 +60,7 @@ class StackWalker {
   ReadablePages readable_;
   std::array<Step, kMaxDepth> inner_{};
   std::array<Step, kMemoSize> memo_{};
+  std::array<trace::Frame, kMaxDepth> frames_{};  // of a new site; too large for the program's stack
   RecentStacks recent_;
 };
 

@@ -11,6 +11,9 @@
 #include "shim/record/trace_file.h"
 
 namespace whofreed {
+
+constinit std::atomic<unsigned> numbered_threads;
+
 namespace {
 
 constexpr ThreadId kEntries = 1U << 15;
@@ -20,7 +23,7 @@ constexpr ThreadId kIdLimit = 1U << kThreadIdBits;
 constinit std::array<Thread, kEntries> table{};
 constinit ThreadId last_id;
 constinit ThreadId last_inherited_id;
-constinit unsigned started_threads;
+
 constinit trace::Thread unrecorded;
 
 Thread& entry_for(ThreadId id) { return table[id % kEntries]; }
@@ -62,6 +65,7 @@ void refresh_name(Thread& thread) {
 
 Thread& reserve_thread(Actor creator) {
   const Lock lock;
+  if (!has_had_threads()) ++numbered_threads;
   for (ThreadId tries = 0; tries < kEntries && last_id + 1 < kIdLimit; ++tries) {
     const ThreadId id = ++last_id;
     Thread& thread = entry_for(id);
@@ -86,7 +90,6 @@ void release_thread(Thread& thread) {
 
 void start_thread(Thread& thread) {
   aside([&] {
-    ++started_threads;
     if (thread.id == 0) return;
     if (thread.counters == nullptr) thread.counters = new_counters();
     thread.pid = process_record().pid;
@@ -101,8 +104,6 @@ trace::Thread* counters_of(ThreadId id) {
   const Thread& thread = entry_for(id);
   return thread.id.load(std::memory_order_relaxed) == id ? thread.counters : table[0].counters;
 }
-
-bool has_had_threads() { return started_threads > 1; }
 
 trace::ThreadIdentity identify_thread(ThreadId id) {
   Thread& thread = entry_for(id);
@@ -137,7 +138,7 @@ bool is_on_a_thread_stack(uintptr_t address, const Mapping& mapping) {
 
 void reset_threads() {
   last_inherited_id = last_id;
-  started_threads = 0;
+  numbered_threads = 0;
   table[0].counters = new_counters();
 }
 

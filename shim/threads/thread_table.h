@@ -38,7 +38,10 @@ void start_thread(Thread& thread);
 // Lock-free.
 trace::Thread* counters_of(ThreadId id);
 
-bool has_had_threads();
+extern std::atomic<unsigned> numbered_threads;  // stops at 2
+
+// Whether there has ever been a second thread, or is about to be.
+inline bool has_had_threads() { return numbered_threads.load(std::memory_order_relaxed) > 1; }
 
 // These need the lock and the side stack.
 trace::ThreadIdentity identify_thread(ThreadId id);

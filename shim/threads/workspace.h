@@ -4,6 +4,7 @@
 
 #include "shim/heap/quarantine.h"
 #include "shim/stacks/walker.h"
+#include "shim/threads/owner_frees.h"
 
 namespace whofreed {
 
@@ -14,6 +15,7 @@ struct Workspace {
 
   std::atomic<const Function*> call;  // in progress
   std::atomic<bool> is_waiting_for_scan;
+  OwnerFrees owner_frees;
   Quarantine quarantine;
   StackWalker walker;
   void* signal_stack;

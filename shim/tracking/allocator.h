@@ -26,7 +26,7 @@ inline void count_allocation(const Call& call, size_t size) {
   if (allocated.thread == freed.thread) [[likely]] {
     ++this_thread.counters->own_frees;
     this_thread.counters->own_freed_bytes += size;
-    sites.count_owner_free(allocated.site);
+    this_thread.workspace->owner_frees.add(allocated.site);
   } else {
     ++this_thread.counters->other_frees;
     count_handoff(allocator.name, address, size, allocated, freed);

@@ -3,10 +3,12 @@
 #include <atomic>
 
 #include "shim/base/lock.h"
+#include "shim/base/word_map.h"
 #include "shim/record/evidence.h"
 #include "shim/record/process_record.h"
 #include "shim/record/trace_file.h"
 #include "shim/threads/thread_table.h"
+#include "shim/threads/workspace.h"
 
 namespace whofreed {
 namespace {
@@ -82,6 +84,8 @@ void count_handoff(const char* allocator, uintptr_t address, size_t size, Actor 
 }
 
 void settle_handoffs() {
+  for (Workspace* workspace = first_workspace(); workspace != nullptr; workspace = workspace->next)
+    workspace->owner_frees.flush();
   exact_pairs.update_each([](uint64_t key, uint64_t value) {
     const auto allocated = static_cast<SiteId>(key << 1 >> 33);
     record_at<trace::Finding>(static_cast<trace::Ref>(value)).owner_frees = sites.owner_frees(allocated);

@@ -50,10 +50,18 @@ TEST_F(QuarantineTest, LargeBlocksDoNotPushOutSmallOnes) {
   EXPECT_EQ(*std::min_element(holder.evicted.begin(), holder.evicted.end()), 4001U);
 }
 
+TEST_F(QuarantineTest, KeepsTwoMebibytesOfLongBlocksOrElseEight) {
+  Holder holder;
+  holder.free(1000, 4096);
+  EXPECT_EQ(holder.quarantine.held_bytes(), 2U << 20);
+  holder.free(20, 1 << 20);
+  EXPECT_EQ(holder.quarantine.held_bytes(), 8U << 20);
+}
+
 TEST_F(QuarantineTest, BusyThreadsShareTheCap) {
   std::vector<Holder> holders(16);
   for (int round = 0; round < 20; ++round) {
-    for (Holder& holder : holders) holder.free(500, 10000);
+    for (Holder& holder : holders) holder.free(5000, 1000);
     size_t total = 0;
     for (const Holder& holder : holders) total += holder.quarantine.held_bytes();
     ASSERT_LE(total, kCap);
@@ -75,7 +83,7 @@ TEST_F(QuarantineTest, ReadsLongBlocksWholeOnlyWhileThatIsAffordable) {
   while (holder.quarantine.coverage_for(1 << 20) == Quarantine::Entry::kWhole) ++whole;
   EXPECT_EQ(whole, 16);
   EXPECT_EQ(holder.quarantine.coverage_for(1024), Quarantine::Entry::kWhole);
-  holder.free(4096, 64);
+  holder.free(16384, 64);
   EXPECT_EQ(holder.quarantine.coverage_for(1 << 20), Quarantine::Entry::kWhole);
 }
 

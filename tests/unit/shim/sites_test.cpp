@@ -16,9 +16,9 @@ class SitesTest : public testing::Test {
  protected:
   SiteId add(const Function& function, const std::vector<uint64_t>& stack) {
     std::vector<trace::Frame> frames;
+    frames.reserve(stack.size());
     for (const uint64_t bits : stack) frames.push_back({bits});
-    return table_->add(SiteHash::of(&function, frames), function, frames.size(),
-                       [&](size_t position) { return frames[position]; });
+    return table_->add(SiteHash::of(&function, frames), function, frames);
   }
 
   std::vector<uint64_t> stack_of(SiteId id) {
