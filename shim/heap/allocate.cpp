@@ -28,14 +28,17 @@ void* allocate_small(const Call& call, const Request& request) {
       call.is_nested() || this_thread.has_ended) [[unlikely]] {
     return nullptr;
   }
-  void* block = backend.take_small(this_thread.small_heap, guarded_span(request.size), request.alignment);
+  const size_t span = guarded_span(request.size);
+  const bool is_common = span < Ledger::kCommonSpanLimit;
+  static_assert(Ledger::kCommonSpanLimit <= SpareBlocks::kSpanLimit);
+  void* block =
+      is_common && request.alignment == 0 ? pointer_to(call.workspace().spare_blocks.take(span)) : nullptr;
+  if (block == nullptr) block = backend.take_small(this_thread.small_heap, span, request.alignment);
   if (block == nullptr) [[unlikely]] {
     return nullptr;
   }
-  // An unused block starts with the address of the one that mimalloc will give next.
-  __builtin_prefetch(load<void*>(address_of(block)), 1);
   if (request.zeroed) std::memset(block, 0, request.size);
-  if (guarded_span(request.size) < Ledger::kCommonSpanLimit) [[likely]] {
+  if (is_common) [[likely]] {
     if (const Ledger::CommonSlot slot = heap.ledger.common_slot(address_of(block))) [[likely]] {
       const Actor actor = call.actor();
       write_guard(address_of(block), request.size);

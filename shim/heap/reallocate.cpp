@@ -51,10 +51,7 @@ void* move_block(const Call& call, const Block& block, size_t size, bool is_soun
   return moved;
 }
 
-}  // namespace
-
-void* reallocate(const Call& call, void* pointer, size_t size) {
-  if (pointer == nullptr) return allocate(call, {size});
+[[gnu::noinline]] void* reallocate_slow(const Call& call, void* pointer, size_t size) {
   const uintptr_t address = address_of(pointer);
   if (size == 0 && backend.pads()) {
     release(call, pointer, {});
@@ -82,6 +79,24 @@ void* reallocate(const Call& call, void* pointer, size_t size) {
     count_free(call, heap, block);
   }
   return result;
+}
+
+}  // namespace
+
+void* reallocate(const Call& call, void* pointer, size_t size) {
+  if (pointer == nullptr) return allocate(call, {size});
+  const Ledger::CommonSlot slot = heap.ledger.common_slot(address_of(pointer));
+  if (size == 0 || !slot || !slot.is_plain(label_for({}, Source::Mimalloc)) ||
+      guarded_span(size) == guarded_span(slot.size())) {
+    return reallocate_slow(call, pointer, size);
+  }
+  // If another thread frees the block meanwhile, it is still readable, and the release reports it.
+  const size_t kept = std::min(size, slot.size());
+  void* moved = allocate(call, {size});
+  if (moved == nullptr) return nullptr;
+  std::memcpy(moved, pointer, kept);
+  release(call, pointer, {});
+  return moved;
 }
 
 }  // namespace whofreed

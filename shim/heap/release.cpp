@@ -18,11 +18,14 @@ namespace {
 }
 
 struct Evict {
+  SpareBlocks& spare_blocks;
   [[gnu::always_inline]] void operator()(Quarantine::Entry entry) const {
     if (!entry.is_unchanged()) [[unlikely]] {
       if (!report_write_after_free(entry.address(), trace::Moment::QuarantineEnd)) return;
     }
-    give_back(entry.address(), static_cast<Source>(entry.source()));
+    const auto source = static_cast<Source>(entry.source());
+    if (source != Source::Mimalloc || !spare_blocks.keep(entry.address(), entry.length()))
+      give_back(entry.address(), source);
   }
 };
 
@@ -31,7 +34,7 @@ struct Evict {
   Workspace* idle = Quarantine::is_crowded() ? take_idle_workspace_with_blocks() : nullptr;
   if (idle == nullptr) return;
   idle->call = &call.function();
-  if (fork_page.scanners == 0) idle->quarantine.empty(Evict());
+  if (fork_page.scanners == 0) idle->quarantine.empty(Evict{call.workspace().spare_blocks});
   idle->call = nullptr;
   return_workspace(*idle);
 }
@@ -101,7 +104,8 @@ void retire_block(const Call& call, const Block& block) {
       !can_read(block, coverage == Quarantine::Entry::kWhole ? length : Quarantine::kSmallLength)) {
     coverage = Quarantine::Entry::kNothing;
   }
-  if (quarantine.admit({block.address, length, block.label.source, coverage}, Evict()))
+  if (quarantine.admit({block.address, length, block.label.source, coverage},
+                       Evict{call.workspace().spare_blocks}))
     relieve_crowding(call);
 }
 
@@ -146,7 +150,7 @@ void release(const Call& call, void* pointer, Release how) {
   }
   count_free(heap, address, size, allocated, actor);
   const Quarantine::Entry entry(address, guarded_span(size), label.source, Quarantine::Entry::kWhole);
-  if (call.workspace().quarantine.admit_small(entry, Evict())) [[unlikely]] {
+  if (call.workspace().quarantine.admit_small(entry, Evict{call.workspace().spare_blocks})) [[unlikely]] {
     relieve_crowding(call);
   }
 }

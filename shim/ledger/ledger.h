@@ -40,17 +40,22 @@ class Ledger {
       fill(*slot_, shape(kCommonTier), address_, size, actor, label);
     }
 
-    // Frees the block if it is live, has this label and has no flag. A thread that is `alone` has no race to
+    // Whether the block is live, has this label and has no flag.
+    [[nodiscard]] bool is_plain(Label label) const {
+      return slot_->status.load(std::memory_order_acquire) == Slot::live_status(address_, label);
+    }
+
+    // Frees the block if it is plain. A thread that is `alone` has no race to
     // decide.
     [[nodiscard]] bool release(Label label, Actor actor, bool alone) const {
       uint64_t live = Slot::live_status(address_, label);
       const uint64_t freed = Slot::freed_status(live, actor);
-      if (slot_->status.load(std::memory_order_acquire) != live) return false;
+      if (!is_plain(label)) return false;
       if (!alone) return slot_->status.compare_exchange_strong(live, freed);
       slot_->status.store(freed, std::memory_order_relaxed);
       return true;
     }
-    // These two after a release.
+    // These two for a block that was plain.
     [[nodiscard]] size_t size() const {
       return slot_->origin.load(std::memory_order_relaxed) & Slot::kHeadMask;
     }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 
 #include "shim/heap/quarantine.h"
+#include "shim/heap/spare_blocks.h"
 #include "shim/stacks/walker.h"
+#include "shim/threads/handoff_batch.h"
 #include "shim/threads/owner_frees.h"
 
 namespace whofreed {
@@ -16,7 +19,9 @@ struct Workspace {
   std::atomic<const Function*> call;  // in progress
   std::atomic<bool> is_waiting_for_scan;
   OwnerFrees owner_frees;
+  std::array<HandoffBatch, 16> handoffs;
   Quarantine quarantine;
+  SpareBlocks spare_blocks;
   StackWalker walker;
   void* signal_stack;
   Workspace* next;  // of all

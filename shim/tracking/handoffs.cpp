@@ -7,8 +7,7 @@
 #include "shim/record/evidence.h"
 #include "shim/record/process_record.h"
 #include "shim/record/trace_file.h"
-#include "shim/threads/thread_table.h"
-#include "shim/threads/workspace.h"
+#include "shim/threads/this_thread.h"
 
 namespace whofreed {
 namespace {
@@ -17,6 +16,11 @@ namespace {
 // share a finding. Past the second, only the owners' counters grow.
 constexpr size_t kExactPairs = 2048;
 constexpr size_t kAllPairs = 8192;
+
+// A busier pair is counted in batches, of which a kill loses the last. Pairs that share a batch rarely swap
+// it.
+constexpr uint64_t kCountedAtOnce = 10000;
+constexpr uint64_t kBatchOdds = 64;
 
 // A value holds the finding, and above it a digest of the first two threads.
 constinit WordMap exact_pairs;
@@ -35,16 +39,17 @@ void add(uint64_t& counter, uint64_t amount) {
   std::atomic_ref(counter).fetch_add(amount, std::memory_order_relaxed);
 }
 
-bool counted_as_repeat(Actor allocated, Actor freed) {
+// Gives the finding, or null if the pair is new.
+trace::Finding* count_repeat(Actor allocated, Actor freed) {
   uint64_t known = exact_pairs.find(pair_key(allocated.site, freed.site));
   if (known == 0) known = rough_pairs.find(rough_key(allocated.site, freed.site));
-  if (known == 0) return false;
+  if (known == 0) return nullptr;
   auto& finding = record_at<trace::Finding>(static_cast<trace::Ref>(known));
   add(finding.count, 1);
   if (known >> 32 != digest(allocated.thread, freed.thread)) {
     std::atomic_ref(finding.detail).store(trace::Detail::ManyThreads, std::memory_order_relaxed);
   }
-  return true;
+  return &finding;
 }
 
 void write_first(const char* allocator, const Block& block) {
@@ -68,13 +73,25 @@ void write_first(const char* allocator, const Block& block) {
 }  // namespace
 
 void count_handoff(const char* allocator, uintptr_t address, size_t size, Actor allocated, Actor freed) {
+  auto& batches = this_thread.workspace->handoffs;
+  HandoffBatch& batch = batches[pair_key(allocated.site + allocated.thread, freed.site) * kGoldenRatio /
+                                (UINT64_MAX / batches.size() + 1)];
+  if (batch.add(allocated, freed.site, size)) [[likely]] {
+    return;
+  }
   trace::Thread* owner = counters_of(allocated.thread);
   if (owner == nullptr) return;
   add(owner->freed_by_others, 1);
   add(owner->bytes_freed_by_others, size);
-  if (counted_as_repeat(allocated, freed) || is_full) return;
+  if (trace::Finding* finding = count_repeat(allocated, freed)) {
+    const uint64_t count = std::atomic_ref(finding->count).load(std::memory_order_relaxed);
+    if (count > kCountedAtOnce && count % kBatchOdds == 0)
+      batch.start(allocated, freed.site, *owner, *finding);
+    return;
+  }
+  if (is_full) return;
   aside([&] {
-    if (counted_as_repeat(allocated, freed)) return;
+    if (count_repeat(allocated, freed) != nullptr) return;
     write_first(allocator, {.address = address,
                             .size = size,
                             .state = Block::State::Freed,
@@ -84,8 +101,10 @@ void count_handoff(const char* allocator, uintptr_t address, size_t size, Actor 
 }
 
 void settle_handoffs() {
-  for (Workspace* workspace = first_workspace(); workspace != nullptr; workspace = workspace->next)
+  for (Workspace* workspace = first_workspace(); workspace != nullptr; workspace = workspace->next) {
     workspace->owner_frees.flush();
+    for (HandoffBatch& batch : workspace->handoffs) batch.flush();
+  }
   exact_pairs.update_each([](uint64_t key, uint64_t value) {
     const auto allocated = static_cast<SiteId>(key << 1 >> 33);
     record_at<trace::Finding>(static_cast<trace::Ref>(value)).owner_frees = sites.owner_frees(allocated);
@@ -97,6 +116,9 @@ void reset_handoffs() {
   exact_pairs.clear();
   rough_pairs.clear();
   is_full = false;
+  if (this_thread.workspace != nullptr) {
+    for (HandoffBatch& batch : this_thread.workspace->handoffs) batch.drop();
+  }
 }
 
 }  // namespace whofreed

@@ -8,7 +8,7 @@ namespace whofreed {
 // Lock-free for a pair of sites that has been seen.
 void count_handoff(const char* allocator, uintptr_t address, size_t size, Actor allocated, Actor freed);
 
-// Brings each finding's count of frees by the owner up to date. Needs the lock.
+// Brings the findings' counts up to date. Needs the lock.
 void settle_handoffs();
 
 // For a new trace file.
