@@ -59,6 +59,12 @@ constexpr std::array kSpecs{
                [](std::string_view value, Options& options) {
                  return parse_choice(value, "system", "mimalloc", options.use_mimalloc);
                }},
+    OptionSpec{"--pools", kPoolsVariable, "FILE|NAME", "",
+               "Pool descriptions, or the name of a built-in one; may repeat", "",
+               [](std::string_view value, Options& options) {
+                 options.pools = value;
+                 return true;
+               }},
     OptionSpec{"", kRunVariable, "", "", "", "at most 128 bytes long",
                [](std::string_view value, Options& options) { return parse_id(value, options.run); }},
     OptionSpec{"", kLaunchVariable, "", "", "", "at most 128 bytes long",

@@ -12,6 +12,7 @@ namespace whofreed {
 
 inline constexpr std::string_view kVariablePrefix = "WHOFREED_";
 inline constexpr const char* kOutputVariable = "WHOFREED_OUTPUT";
+inline constexpr const char* kPoolsVariable = "WHOFREED_POOLS";
 inline constexpr const char* kRunVariable = "WHOFREED_RUN";
 // Not for users: set by whoever starts a launch, so that its descendants know that they are not the first.
 inline constexpr const char* kLaunchVariable = "WHOFREED_LAUNCH";
@@ -26,6 +27,7 @@ struct Options {
   std::string_view output;
   std::string_view run;
   std::string_view launch;
+  std::string_view pools;
   bool abort_on_error = false;
   uint32_t depth = 0;
   uint64_t quarantine_bytes = 0;

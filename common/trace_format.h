@@ -27,7 +27,7 @@ struct Header {
   uint64_t lost_records = 0;  // did not fit: a full disk, or kMaxFileSize
 };
 
-enum class Type : uint32_t { Text = 1, Process, Module, Stack, Thread, Event, Finding, Launch };
+enum class Type : uint32_t { Text = 1, Process, Module, Stack, Thread, Event, Finding, Launch, Hook };
 
 struct Record {
   uint32_t size = 0;  // with this prefix, trailing data and padding
@@ -155,6 +155,7 @@ enum class Role : uint32_t {
   PreviousFree,   // of an earlier block at the same address
   PreviousAlloc,  // of an earlier block at the same address
   Neighbour,      // the allocation of the next block in memory
+  Fault,          // where a crash happened, when the Call is a pool's
 };
 
 struct Event {
@@ -191,10 +192,17 @@ enum class Detail : uint16_t {
   FaultAddress,    // crash: `address` is what the instruction tried to touch
   StackOverflow,   // crash: as FaultAddress, and it lies just beyond the stack pointer
   ManyThreads,     // cross-thread-free: also between other threads than those of the events
+  WrongInstance,   // mismatched-free: given to the pool instance at `given`, not to that at `expected`
+  WrongAllocator,  // mismatched-free: given to a function of another allocator than the block's
+  EndedInBulk,     // double-free: the first free is a reset, or the free of the chunk that the block was cut
+                   // from
 };
 
 // When damage came to light.
 enum class Moment : uint32_t { None, Free, QuarantineEnd, Exit, Exec, Crash };
+
+// What a pool's function had to do with a crash.
+enum class CallState : uint32_t { None, Running, Threw };
 
 // The first occurrence of one kind with one set of stacks. `count`, `owner_frees` and ManyThreads are
 // updated.
@@ -222,6 +230,43 @@ struct Finding {
   int32_t signal = 0;
   uint32_t module = 0;  // Where::Static: the module that holds `address`
   std::array<Ref, 6> events{};
+  // A crash with a state has that pool's call as its Call event, and the block that it was given, if any. The
+  // crash's own stack is then an event of the role Fault.
+  CallState call_state{};
+  // A pool's cross-thread-free: its latest occurrence. Updated in place.
+  uint32_t latest_owner = 0;
+  uint32_t latest_freer = 0;
+  uint32_t unused = 0;
+  uint64_t latest_address = 0;
+  uint64_t latest_order = 0;  // grows with each cross-thread free in the process's pools
+};
+
+enum class PoolRole : uint8_t { Alloc, Free, Realloc, Reset };
+
+enum class HookState : uint8_t {
+  Wanted,  // a function of a pool that the user asked for, whether or not it is ever found
+  Hooked,
+  Refused,    // left alone, for `reason`
+  Annotated,  // by whofreed.h
+};
+
+// A described function, or one place where it was found. If any is Wanted, the trace has a Module for each
+// file that was searched. The counters are updated in place.
+struct Hook {
+  static constexpr Type kType = Type::Hook;
+  Record record;
+  Ref pool = 0;      // its name
+  Ref origin = 0;    // "file:line" of the description; none for a built-in one
+  Ref function = 0;  // as the description writes it
+  Ref symbol = 0;
+  Ref reason = 0;
+  PoolRole role{};
+  HookState state{};
+  uint16_t unused = 0;
+  Frame entry;  // the module and the function's address
+  uint64_t calls = 0;
+  uint64_t unknown_frees =
+      0;  // of pointers that were not seen to be allocated, and could not be shown to be wrong
 };
 
 // What only `whofreed run` can see, in a file of its own: how the program that it started ended.
@@ -252,6 +297,6 @@ constexpr std::string_view name(Kind kind) {
 
 static_assert(sizeof(Header) == 32 && sizeof(Text) == 16 && sizeof(Process) == 96 && sizeof(Module) == 48);
 static_assert(sizeof(Stack) == 16 && sizeof(Thread) == 128 && sizeof(Event) == 64);
-static_assert(sizeof(Finding) == 136 && sizeof(Launch) == 40);
+static_assert(sizeof(Finding) == 168 && sizeof(Hook) == 56 && sizeof(Launch) == 40);
 
 }  // namespace whofreed::trace
