@@ -3,3 +3,11 @@ target_include_directories(whofreed_common PUBLIC ${PROJECT_SOURCE_DIR})
 # Linked into the shim too, which has no C++ runtime.
 target_compile_options(whofreed_common PRIVATE -fno-exceptions -fno-rtti)
 set_target_properties(whofreed_common PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
+include(Shim)
+
+add_library(whofreed_elf STATIC elf/debug_file.cpp elf/elf_file.cpp elf/function_extent.cpp elf/mapped_file.cpp elf/paths.cpp)
+target_include_directories(whofreed_elf PUBLIC ${PROJECT_SOURCE_DIR})
+whofreed_runs_inside_programs(whofreed_elf)
+
+add_subdirectory(pools)

@@ -43,10 +43,14 @@ struct Convention {
   Success success;
 };
 
+// What an argument is called in a description.
+enum class Word : uint8_t { Other, Pool, Size, Count, Block, Place, Float };
+
 struct Signature {
   std::string name;                // as written: a source name, a symbol, or an offset
   std::optional<uint64_t> offset;  // an address in the module's file, for a stripped one
   Convention convention;
+  std::vector<Word> words;  // one for each argument written, to tell overloads apart
 };
 
 enum class Handles : uint8_t {
@@ -74,7 +78,7 @@ struct Descriptions {
 };
 
 // The default pools and those of `selection`: the value of WHOFREED_POOLS, which lists files and built-in
-// names.
+// names between colons. "no-NAME" leaves a built-in one out, and "none" all default ones.
 Descriptions load_descriptions(std::string_view selection);
 
 }  // namespace whofreed::pools
