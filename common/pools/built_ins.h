@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace whofreed::pools {
@@ -17,5 +18,8 @@ std::span<const BuiltIn> built_ins();
 
 // Null if there is none.
 const BuiltIn* find_built_in(std::string_view name);
+
+// Completes a message about a name that is none.
+std::string suggest_built_in(std::string_view wrong);
 
 }  // namespace whofreed::pools

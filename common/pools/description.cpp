@@ -31,11 +31,9 @@ std::string cannot_read(std::string_view item, int error) {
   if (error == ENODEV)
     return joined(item, ": each process reads the pool descriptions, so they must be a regular file");
   if (error == ENOENT && item.find_first_of("/.") == std::string_view::npos) {
-    std::vector<std::string_view> names;
-    for (const BuiltIn& built_in : built_ins()) names.push_back(built_in.name);
     std::string_view name = item;
     consume(name, "no-");
-    return joined(quote(item), " is neither a file nor a built-in pool", suggestion(name, names));
+    return joined(quote(item), " is neither a file nor a built-in pool", suggest_built_in(name));
   }
   // strerror may allocate to translate.
   return joined(item, ": cannot read the pool descriptions: ", strerrordesc_np(error));

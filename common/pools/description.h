@@ -51,6 +51,7 @@ struct Signature {
   std::optional<uint64_t> offset;  // an address in the module's file, for a stripped one
   Convention convention;
   std::vector<Word> words;  // one for each argument written, to tell overloads apart
+  bool has_more = false;    // they end in `...`
 };
 
 enum class Handles : uint8_t {

@@ -17,16 +17,6 @@ int nesting_change(char letter) {
   return letter == '>' || letter == ')' || letter == '}' ? -1 : 0;
 }
 
-// Where the last `wanted` outside brackets is.
-size_t rfind_outside(std::string_view text, char wanted) {
-  int depth = 0;
-  for (size_t at = text.size(); at-- > 0;) {
-    depth += nesting_change(text[at]);
-    if (depth == 0 && text[at] == wanted) return at;
-  }
-  return kNone;
-}
-
 // Brackets and spaces mean nothing from here on.
 size_t operator_start(std::string_view name) {
   constexpr std::string_view kKeyword = "operator";
@@ -47,6 +37,15 @@ std::vector<std::string> split_parameters(std::string_view list) {
 }
 
 }  // namespace
+
+size_t rfind_outside(std::string_view text, char wanted) {
+  int depth = 0;
+  for (size_t at = text.size(); at-- > 0;) {
+    depth += nesting_change(text[at]);
+    if (depth == 0 && text[at] == wanted) return at;
+  }
+  return kNone;
+}
 
 SymbolParts split_symbol(std::string_view symbol) {
   symbol = symbol.substr(0, symbol.find('@'));

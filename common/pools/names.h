@@ -8,6 +8,9 @@
 
 namespace whofreed::pools {
 
+// Where the last `wanted` outside brackets is, or npos.
+size_t rfind_outside(std::string_view text, char wanted);
+
 enum class Part : uint8_t { Whole, Clone, Cold };
 
 struct SymbolParts {

@@ -13,6 +13,15 @@ bool suits(Word word, TypeKind kind) {
 
 bool can_be_hidden(Word word) { return word == Word::Pool || word == Word::Other || word == Word::Place; }
 
+// Supposing that the first `hidden` words are `this` and a result pointer, which no symbol shows.
+bool fits(const Signature& signature, size_t hidden, std::span<const std::string> parameters) {
+  const std::span words = signature.words;
+  if (hidden > words.size() || words.size() - hidden > parameters.size()) return false;
+  if (signature.has_more) parameters = parameters.first(words.size() - hidden);
+  return std::ranges::all_of(words.first(hidden), can_be_hidden) &&
+         std::ranges::equal(words.subspan(hidden), parameters, suits, {}, kind_of);
+}
+
 }  // namespace
 
 TypeKind kind_of(std::string_view type) {
@@ -27,16 +36,17 @@ TypeKind kind_of(std::string_view type) {
 
 int fit_of(const Signature& signature, const SourceName& function) {
   if (!function.is_mangled) return 0;
-  // A symbol shows neither `this` nor a result pointer, nor whether its scope is a class.
-  const std::span words = signature.words;
-  const bool has_scope = contains(without_templates(canonical(function.name)), "::");
-  const size_t hidden = words.size() - function.parameters.size();
-  if (hidden > (has_scope ? 2 : 1) || !std::ranges::all_of(words.first(hidden), can_be_hidden) ||
-      !std::ranges::equal(words.subspan(hidden), function.parameters, suits, {}, kind_of))
-    return kMisfit;
-  const bool names_instance = hidden > 0 && words[hidden - 1] == Word::Pool;
-  if (has_scope && (names_instance || hidden == 1)) return names_instance ? 0 : 1;
-  return hidden == 0 && !has_scope ? 0 : 2;
+  const auto fits_with = [&](size_t hidden) { return fits(signature, hidden, function.parameters); };
+  if (!contains(without_templates(canonical(function.name)), "::")) {
+    if (fits_with(0)) return 0;
+    return fits_with(1) ? 1 : kMisfit;
+  }
+  // Nor does a symbol show whether a scope is a class. Most pools are.
+  for (const size_t hidden : {1, 2}) {
+    if (fits_with(hidden) && signature.words[hidden - 1] == Word::Pool) return 0;
+  }
+  if (fits_with(1)) return 1;
+  return fits_with(0) || fits_with(2) ? 2 : kMisfit;
 }
 
 }  // namespace whofreed::pools

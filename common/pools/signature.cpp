@@ -43,6 +43,9 @@ std::string unknown_word(std::string_view text) {
 }
 
 std::string parse_argument(std::string_view text, int8_t& position, Signature& signature) {
+  if (signature.has_more) return "'...' must come last";
+  signature.has_more = text == "...";
+  if (signature.has_more) return {};
   if (const size_t plus = text.find('+'); text.starts_with("*ptr") && plus != std::string_view::npos) {
     if (!parse_number(trimmed(text.substr(plus + 1)), signature.convention.place_offset))
       return joined("the offset in ", quote(text), " must be a number from 0 to 65535");

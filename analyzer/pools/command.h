@@ -1,0 +1,12 @@
+#pragma once
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace whofreed {
+
+// Adds `pools`, which lists descriptions, tries them on a binary, and drafts new ones.
+void add_pools_command(CLI::App& app);
+
+}  // namespace whofreed

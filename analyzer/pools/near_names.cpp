@@ -1,0 +1,62 @@
+#include "analyzer/pools/near_names.h"
+
+#include <optional>
+#include <set>
+
+#include "analyzer/pools/functions.h"
+#include "common/pools/text.h"
+
+namespace whofreed::report {
+namespace {
+
+constexpr size_t kMostNames = 5;
+
+struct Name {
+  explicit Name(std::string_view source) : whole(pools::without_templates(pools::canonical(source))) {}
+  [[nodiscard]] std::string_view scope() const {
+    return std::string_view(whole).substr(0, own_name_start(whole));
+  }
+  [[nodiscard]] std::string_view own() const { return std::string_view(whole).substr(own_name_start(whole)); }
+
+  std::string whole;
+};
+
+std::optional<size_t> typos_between(std::string_view wanted, std::string_view name) {
+  const size_t limit = std::clamp<size_t>(wanted.size() / 4, 1, 3);
+  if (std::max(wanted.size(), name.size()) - std::min(wanted.size(), name.size()) > limit) return {};
+  const size_t typos = pools::edit_distance(wanted, name);
+  return typos <= limit ? std::optional(typos) : std::nullopt;
+}
+
+// Typing mistakes come first, then scopes left out, a longer name, and other members of the class.
+std::optional<size_t> distance(const Name& wanted, const Name& name) {
+  if (const auto typos = typos_between(wanted.whole, name.whole)) return typos;
+  const auto own_typos = typos_between(wanted.own(), name.own());
+  if (own_typos && name.scope().ends_with(wanted.scope())) return 4 + *own_typos;
+  if (wanted.scope() == name.scope() && wanted.own().size() > 3 && pools::contains(name.own(), wanted.own()))
+    return 8 + name.own().size();
+  if (!wanted.scope().empty() && name.scope().ends_with(wanted.scope()))
+    return 100 + pools::edit_distance(wanted.own(), name.own());
+  return {};
+}
+
+}  // namespace
+
+std::vector<std::string> near_names(std::string_view wanted, const std::vector<std::string>& module_paths) {
+  const Name wanted_name(pools::source_name_of(wanted).name);
+  std::set<std::pair<size_t, std::string>> ranked;
+  for (const std::string& path : module_paths) {
+    for (const auto& [symbol, source] : functions_of(path)) {
+      const bool is_symbol = wanted.starts_with("_Z");
+      auto rank = distance(wanted_name, Name(source.name));
+      if (!rank && is_symbol) rank = typos_between(wanted, symbol);
+      if (rank) ranked.emplace(*rank, is_symbol ? symbol : source.name);
+    }
+  }
+  std::vector<std::string> names;
+  for (auto each = ranked.begin(); each != ranked.end() && names.size() < kMostNames; ++each)
+    names.push_back(each->second);
+  return names;
+}
+
+}  // namespace whofreed::report
