@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-foreach(name IN ITEMS churn handoff many_findings)
+foreach(name IN ITEMS churn handoff many_findings pairs)
   add_executable(bench_${name} workloads/${name}.cpp)
   target_compile_options(bench_${name} PRIVATE -O2 -g -fomit-frame-pointer)
   target_link_libraries(bench_${name} PRIVATE Threads::Threads)

@@ -11,6 +11,7 @@ import tempfile
 from statistics import geometric_mean, median
 
 from measure import Command, Sample, print_table, sample, wall_seconds
+from pools import time_pairs, time_search
 
 SOURCES = pathlib.Path(__file__).resolve().parent / "workloads"
 START_UPS_PER_RUN = 40
@@ -107,7 +108,7 @@ def time_report(build: pathlib.Path, runs: int) -> None:
 
 def main() -> None:
     known = list(workloads(pathlib.Path()))
-    parts = [*known, "start-up", "report"]
+    parts = [*known, "start-up", "pools", "report"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=pathlib.Path, required=True, help="a build folder that has the tests")
     parser.add_argument("--runs", type=int, default=3, help="of each workload under each tool (default: 3)")
@@ -120,6 +121,9 @@ def main() -> None:
         compare_tools(build, names, options.runs)
     if "start-up" in options.only:
         time_start_up(build, options.runs)
+    if "pools" in options.only:
+        time_pairs(build, options.runs)
+        time_search(build, options.runs)
     if "report" in options.only:
         time_report(build, options.runs)
 

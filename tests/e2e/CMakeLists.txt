@@ -15,7 +15,7 @@ target_link_libraries(e2e_tests PRIVATE GTest::gmock GTest::gtest_main nlohmann_
 # Keeps them off the PATH that the tests give to their scripts.
 set_target_properties(e2e_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 # A new program is a new test, so it must cause a relink and with it a new discovery.
-file(GLOB cases CONFIGURE_DEPENDS programs/bugs/* programs/correct/*)
+file(GLOB cases CONFIGURE_DEPENDS programs/*bugs/* programs/*correct/*)
 set_target_properties(e2e_tests PROPERTIES LINK_DEPENDS "${cases}")
 add_dependencies(e2e_tests e2e_programs)
 gtest_discover_tests(e2e_tests TEST_PREFIX e2e. NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)

@@ -1,6 +1,7 @@
-// Runs each program of programs/bugs and programs/correct, and holds the report to the program's comments.
+// Runs each program that has expectations in its comments, and holds the report to them.
 #include <algorithm>
 #include <iostream>
+#include <sstream>
 
 #include "tests/e2e/harness/expectations.h"
 #include "tests/e2e/harness/sandbox.h"
@@ -27,6 +28,11 @@ std::vector<Case> cases_in(const std::string& folder) {
   std::vector<Case> cases;
   for (const fs::path& source : sources) {
     cases.push_back({source, "gcc", "mimalloc"});
+    if (folder.starts_with("pool_")) {
+      for (const char* compiler : {"gcc_O0", "clang", "clang_O0"})
+        cases.push_back({source, compiler, "mimalloc"});
+      continue;
+    }
     cases.push_back({source, "gcc", "system"});
     if (folder == "bugs" && source.extension() != ".f90") cases.push_back({source, "clang", "mimalloc"});
   }
@@ -37,9 +43,16 @@ std::string name_of(const testing::TestParamInfo<Case>& info) {
   return info.param.source.stem().string() + '_' + info.param.compiler + '_' + info.param.heap;
 }
 
-bool matches(const Finding& finding, const ExpectedFinding& wanted) {
-  return std::includes(finding.fields.begin(), finding.fields.end(), wanted.fields.begin(),
-                       wanted.fields.end());
+bool has_all(const Fields& fields, const Fields& wanted) {
+  return std::includes(fields.begin(), fields.end(), wanted.begin(), wanted.end());
+}
+
+// The report wraps its sentences.
+std::string unwrapped(const std::string& text) {
+  std::istringstream words(text);
+  std::string line;
+  for (std::string word; words >> word;) line += word + ' ';
+  return line;
 }
 
 bool cites(const Event& event, const Frame& frame, const Marker& marker) {
@@ -58,7 +71,8 @@ class Program : public Sandbox, public testing::WithParamInterface<Case> {
   Outcome watch() {
     std::string command = "whofreed run -o trace --heap " + GetParam().heap;
     for (const std::string& options : expected_.all("options")) command += ' ' + options;
-    return shell(command + " -- " + path());
+    return shell(write_descriptions() + command +
+                 (expected_.all("pool").empty() ? "" : " --pools pools.toml") + " -- " + path());
   }
 
   void check(const Outcome& run) {
@@ -69,12 +83,16 @@ class Program : public Sandbox, public testing::WithParamInterface<Case> {
     const int usual_status = has_errors ? 23 : 0;
     EXPECT_EQ(run.status, status.empty() ? usual_status : std::stoi(status.front()));
     for (const std::string& text : expected_.all("prints")) EXPECT_THAT(run.out, HasSubstr(text));
-    for (const std::string& text : expected_.all("says")) EXPECT_THAT(run.err, HasSubstr(text));
+    for (const std::string& text : expected_.all("says")) EXPECT_THAT(unwrapped(run.err), HasSubstr(text));
 
     const Report json = report();
     EXPECT_EQ(json.status, has_errors ? 1 : 0);
     EXPECT_TRUE(json.allocations() > 0 || !json.findings.empty()) << "nothing was watched";
     for (const std::string& end : expected_.all("end")) EXPECT_EQ(json.processes.at(0).end, end);
+    for (const Fields& wanted : expected_.pools) {
+      const auto fits = [&](const Fields& pool) { return has_all(pool, wanted); };
+      EXPECT_THAT(json.pools, Contains(testing::Truly(fits))) << testing::PrintToString(wanted);
+    }
     const std::vector<Event> events = check_findings(json, run.err);
     for (const Marker& marker : expected_.markers) check_cited(marker, events);
     for (const Event& event : events) check_innermost_frame(event, run.err);
@@ -82,13 +100,21 @@ class Program : public Sandbox, public testing::WithParamInterface<Case> {
   }
 
  private:
+  [[nodiscard]] std::string write_descriptions() const {
+    std::string text;
+    for (const std::string& line : expected_.all("pool"))
+      text += (line.starts_with("name") ? "[[pool]]\n" : "") + line + '\n';
+    return text.empty() ? "" : "cat >pools.toml <<'END'\n" + text + "END\n";
+  }
+
   // Returns the events of the findings that were expected.
   [[nodiscard]] std::vector<Event> check_findings(const Report& json, const std::string& text) const {
     std::vector<Event> events;
     std::vector<size_t> found(expected_.findings.size());
     for (const Finding& finding : json.findings) {
-      const auto wanted = std::find_if(expected_.findings.begin(), expected_.findings.end(),
-                                       [&](const ExpectedFinding& each) { return matches(finding, each); });
+      const auto wanted =
+          std::find_if(expected_.findings.begin(), expected_.findings.end(),
+                       [&](const ExpectedFinding& each) { return has_all(finding.fields, each.fields); });
       if (wanted == expected_.findings.end()) {
         EXPECT_EQ(finding.severity, "note") << "unexpected " << testing::PrintToString(finding.fields);
         EXPECT_THAT(expected_.all("absent"), Not(Contains(finding.kind)));
@@ -148,6 +174,8 @@ TEST_P(Correct, IsLeftAlone) {
 
 INSTANTIATE_TEST_SUITE_P(, Bug, testing::ValuesIn(cases_in("bugs")), name_of);
 INSTANTIATE_TEST_SUITE_P(, Correct, testing::ValuesIn(cases_in("correct")), name_of);
+INSTANTIATE_TEST_SUITE_P(Pool, Bug, testing::ValuesIn(cases_in("pool_bugs")), name_of);
+INSTANTIATE_TEST_SUITE_P(Pool, Correct, testing::ValuesIn(cases_in("pool_correct")), name_of);
 
 }  // namespace
 }  // namespace whofreed::e2e

@@ -19,8 +19,8 @@ Fields read_fields(const std::string& text, const std::string& first_key) {
 
 void read_directive(const std::string& comment, Expectations& expected) {
   static const std::set<std::string> kSeverities{"error", "warning", "note"};
-  static const std::set<std::string> kOthers{"absent", "end",    "flags", "library", "options",
-                                             "plugin", "prints", "says",  "status"};
+  static const std::set<std::string> kOthers{"absent", "end",    "flags", "library", "options", "plugin",
+                                             "pool",   "prints", "says",  "status",  "uses"};
   const size_t colon = comment.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
   if (colon == std::string::npos || comment[colon] != ':') return;
   const std::string name = comment.substr(0, colon);
@@ -30,6 +30,8 @@ void read_directive(const std::string& comment, Expectations& expected) {
     fields["severity"] = name;
     const auto findings = fields.extract("findings");
     expected.findings.push_back({fields, findings ? std::stoul(findings.mapped()) : 1});
+  } else if (name == "seen") {
+    expected.pools.push_back(read_fields(value, "name"));
   } else if (kOthers.contains(name)) {
     expected.directives[name].push_back(value);
   } else {

@@ -25,6 +25,7 @@ struct Marker {
 
 struct Expectations {
   std::vector<ExpectedFinding> findings;
+  std::vector<Fields> pools;  // each with its name
   std::vector<Marker> markers;
   std::map<std::string, std::vector<std::string>> directives;
 

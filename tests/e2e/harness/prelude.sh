@@ -2,6 +2,7 @@
 # Read before every test's script.
 export PATH="$BUILD/bin:$PROGRAMS/gcc:/usr/bin:/bin:/usr/sbin:/sbin" LANG=C.UTF-8 TERM=xterm SHELL=/bin/bash
 export SHIM="$BUILD/lib/libwhofreed.so"
+export SLAB="$SOURCES/programs/slab.toml"
 ulimit -c 0
 umask 022
 

@@ -69,6 +69,7 @@ Report parse_report(const std::string& json) {
   const Json parsed = Json::parse(json);
   if (parsed.at("schema") != 1) throw std::runtime_error("unknown schema");
   return {.processes = parse_each(parsed.at("processes"), parse_process),
+          .pools = parse_each(parsed.at("pools"), fields_of),
           .findings = parse_each(parsed.at("findings"), parse_finding)};
 }
 

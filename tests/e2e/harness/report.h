@@ -45,6 +45,7 @@ struct Process {
 struct Report {
   int status = 0;
   std::vector<Process> processes;
+  std::vector<Fields> pools;
   std::vector<Finding> findings;
 
   // The kinds of the errors and warnings.
