@@ -8,6 +8,7 @@ pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
 
 add_library(whofreed_report STATIC
   coverage.cpp
+  pool_use.cpp
   prose.cpp
   regular_file.cpp
   report.cpp
@@ -19,16 +20,19 @@ add_library(whofreed_report STATIC
   findings/resolve.cpp
   findings/runtime_habits.cpp
   findings/summary.cpp
+  findings/unseen_allocations.cpp
   findings/usual_cause.cpp
   render/json.cpp
   render/text/findings.cpp
   render/text/ownership.cpp
   render/text/page.cpp
+  render/text/pools.cpp
   render/text/stack.cpp
   render/text/text.cpp
   symbols/binary.cpp
   symbols/debug_info.cpp
   symbols/dwarf_names.cpp
+  symbols/inlined_copies.cpp
   symbols/names.cpp
   symbols/origin.cpp
   symbols/source_files.cpp
@@ -43,11 +47,12 @@ add_library(whofreed_report STATIC
 )
 target_link_libraries(whofreed_report
   PUBLIC whofreed_common CLI11::CLI11 fmt::fmt spdlog::spdlog
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::libdw)
+  PRIVATE whofreed_pool_advice nlohmann_json::nlohmann_json PkgConfig::libdw)
 
 add_subdirectory(launch)
+add_subdirectory(pools)
 
 add_executable(whofreed_command main.cpp crash_report.cpp)
 target_compile_definitions(whofreed_command PRIVATE WHOFREED_VERSION="${PROJECT_VERSION}" BOOST_STACKTRACE_LINK)
-target_link_libraries(whofreed_command PRIVATE whofreed_launch whofreed_report Boost::stacktrace_backtrace)
+target_link_libraries(whofreed_command PRIVATE whofreed_launch whofreed_pools_command whofreed_report Boost::stacktrace_backtrace)
 set_target_properties(whofreed_command PROPERTIES OUTPUT_NAME whofreed)

@@ -43,8 +43,16 @@ class Remarks {
 
 bool has_gap(const Process& process, trace::Gap gap) { return (process.record.gaps & gap) != 0; }
 
+bool hides_malloc(const Process& process) {
+  return has_gap(process, trace::kOwnMalloc) &&
+         std::none_of(process.hooks.begin(), process.hooks.end(), [](const Hook& hook) {
+           return hook.pool == "own-malloc" && hook.is(trace::HookState::Hooked) &&
+                  hook.record.role == trace::PoolRole::Alloc;
+         });
+}
+
 bool bypasses_shim(const Process& process) {
-  return has_gap(process, trace::kOwnMalloc) && ownership_of(process).allocations == 0;
+  return hides_malloc(process) && ownership_of(process).allocations == 0;
 }
 
 std::string heap_library(const Process& process) {
@@ -52,8 +60,7 @@ std::string heap_library(const Process& process) {
 }
 
 std::string heap_remark(const Process& process) {
-  const std::string calls =
-      has_gap(process, trace::kOwnMalloc) ? "new and delete" : "malloc and free, new and delete";
+  const std::string calls = hides_malloc(process) ? "new and delete" : "malloc and free, new and delete";
   if (process.record.heap == trace::Heap::Foreign) return calls + ", served by " + heap_library(process);
   return fmt::format("{}, served by {}, with guard bytes after each block", calls,
                      process.record.heap == trace::Heap::Mimalloc ? "mimalloc and glibc" : "glibc");
@@ -64,8 +71,9 @@ void add_gaps(const Process& process, Remarks& remarks) {
     if (holds) remarks.add(remark, process);
   };
   const bool ended = process.ending.how != Ending::How::Running;
-  add_if(has_gap(process, trace::kOwnMalloc),
-         fmt::format("malloc and free, which {} defines for itself", heap_library(process)));
+  add_if(hides_malloc(process),
+         fmt::format("malloc and free, which {} defines for itself and which could not be hooked",
+                     heap_library(process)));
   add_if(process.record.heap == trace::Heap::Foreign,
          "overflows, since the program's own allocator leaves no guard bytes");
   add_if(has_gap(process, trace::kOwnOperators), "the pairing of new and delete, which the program replaces");
@@ -100,8 +108,9 @@ std::vector<std::string> unwatched_programs(const Trace& trace) {
       sentences.push_back(fmt::format("{} became {}, which left no trace: {}", describe(process),
                                       process.ending.target, kWhyUnwatched));
     } else if (process.is_program && process.ending.how != Ending::How::Exec && bypasses_shim(process)) {
-      sentences.push_back(
-          fmt::format("{} has a malloc of its own, so none of its allocations was seen", describe(process)));
+      sentences.push_back(fmt::format(
+          "{} has a malloc of its own that could not be hooked, so none of its allocations was seen",
+          describe(process)));
     }
   }
   if (trace.processes.empty() && sentences.empty()) sentences.emplace_back("the trace holds no process");
@@ -119,7 +128,9 @@ Coverage coverage_of(const Trace& trace) {
   }
   const size_t count = trace.processes.size();
   Coverage coverage{unwatched_programs(trace), watched.sentences(count), gaps.sentences(count)};
-  coverage.not_watched.emplace_back("blocks inside pools, GPU memory, MPI calls, and reads of any kind");
+  coverage.not_watched.emplace_back(
+      "pools without a description, bad writes inside any pool, GPU memory, MPI calls, and reads of any "
+      "kind");
   return coverage;
 }
 

@@ -9,6 +9,7 @@ namespace whofreed::report {
 Report::Report(Trace trace, const ReportOptions& options)
     : trace_(std::move(trace)),
       findings_(group_findings(resolve_findings(trace_, symbolizer_, options.cross_thread))),
+      pools_(pool_use_of(trace_, symbolizer_)),
       coverage_(coverage_of(trace_)) {
   rank_findings(findings_);
 }

@@ -2,6 +2,7 @@
 
 #include "analyzer/coverage.h"
 #include "analyzer/findings/finding.h"
+#include "analyzer/pool_use.h"
 #include "analyzer/report_options.h"
 #include "analyzer/symbols/symbolizer.h"
 
@@ -18,6 +19,7 @@ class Report {
   // Grouped and ranked.
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
   [[nodiscard]] const Coverage& coverage() const { return coverage_; }
+  [[nodiscard]] const std::vector<PoolUse>& pools() const { return pools_; }
   // Sentences on trace files and binaries that could not be used whole.
   [[nodiscard]] std::vector<std::string> notices() const;
   [[nodiscard]] size_t count(trace::Severity severity) const;
@@ -27,6 +29,7 @@ class Report {
   Trace trace_;
   Symbolizer symbolizer_;
   std::vector<Finding> findings_;
+  std::vector<PoolUse> pools_;
   Coverage coverage_;
 };
 

@@ -43,7 +43,7 @@ CallPath path_of(const Stack& stack) {
     const auto repeats = [&](const Frame* inner) {
       return same_function(inner, frame) || same_place(inner, frame);
     };
-    if (!stack.owns(*frame) || std::any_of(path.frames.begin(), path.frames.end(), repeats)) continue;
+    if (!stack.is_in_focus(*frame) || std::any_of(path.frames.begin(), path.frames.end(), repeats)) continue;
     path.frames.push_back(frame);
     if (path.frames.size() == kMaxOwnFrames) return {path.frames, true};
   }

@@ -16,6 +16,9 @@ std::set<uint32_t> thread_numbers(const Finding& finding) {
 void merge(Finding& bug, const Finding& occurrence) {
   bug.count += occurrence.count;
   bug.processes.insert(occurrence.process);
+  for (const auto& [process, handoff] : occurrence.latest) {
+    if (handoff.order > bug.latest[process].order) bug.latest[process] = handoff;
+  }
   bug.other_threads |= occurrence.other_threads || (bug.process == occurrence.process &&
                                                     thread_numbers(bug) != thread_numbers(occurrence));
 }

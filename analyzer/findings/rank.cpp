@@ -11,9 +11,16 @@ namespace {
 using trace::Kind;
 using Iterator = std::vector<Finding>::iterator;
 
+constexpr size_t kMaxLeads = 5;
+
 std::string allocation_site(const Finding& finding) {
   const Event* alloc = finding.event(trace::Role::Alloc);
   return alloc != nullptr ? site_key(*alloc->stack) : "";
+}
+
+bool is_in_same_pool(const Finding& finding, const Finding& crash) {
+  return crash.is_failed_call() && finding.allocator == crash.allocator &&
+         finding.processes.contains(crash.process);
 }
 
 void link_crashes(std::vector<Finding>& findings) {
@@ -27,14 +34,50 @@ void link_crashes(std::vector<Finding>& findings) {
     std::set<size_t> causes;
     for (const Process* process : crash.processes)
       causes.insert(damage[process].begin(), damage[process].end());
+    for (size_t i = 0; i < findings.size() && crash.is_failed_call(); ++i) {
+      if (findings[i].event(trace::Role::BadFree) != nullptr && is_in_same_pool(findings[i], crash))
+        causes.insert(i);
+    }
     crash.related.assign(causes.begin(), causes.end());
   }
 }
 
-// The hand-offs are the findings from `first` on.
+// In these, the hand-offs are the findings from `first` on.
+
+// Ties a failed pool call to the latest cross-thread frees of its pool.
+void find_leads(std::vector<Finding>& findings, Iterator first, size_t index) {
+  const Finding& crash = findings[index];
+  std::multimap<uint64_t, Finding*, std::greater<>> latest_first;
+  for (auto handoff = first; handoff != findings.end(); ++handoff) {
+    if (is_in_same_pool(*handoff, crash) && handoff->latest.contains(crash.process)) {
+      latest_first.emplace(handoff->latest.at(crash.process).order, &*handoff);
+    }
+  }
+  size_t place = 0;
+  for (const auto& [order, handoff] : latest_first) {
+    if (place == kMaxLeads) break;
+    if (!handoff->lead) handoff->lead = {place, handoff->latest.at(crash.process), crash.facts.block};
+    if (std::count(handoff->related.begin(), handoff->related.end(), index) == 0)
+      handoff->related.push_back(index);
+    handoff->standing = Standing::Tied;
+    ++place;
+  }
+}
+
+void link_leads(std::vector<Finding>& findings, Iterator first) {
+  for (auto handoff = first; handoff != findings.end(); ++handoff) {
+    for (const size_t index : handoff->related) {
+      if (handoff->lead && findings[index].is_failed_call()) {
+        findings[index].related.push_back(static_cast<size_t>(handoff - findings.begin()));
+      }
+    }
+  }
+}
+
 void rank_handoffs(std::vector<Finding>& findings, Iterator first) {
   std::map<std::string, std::vector<size_t>> errors_by_site;
   for (auto bug = findings.begin(); bug != first && bug->facts.severity == trace::Severity::Error; ++bug) {
+    if (bug->is_failed_call()) continue;
     errors_by_site[allocation_site(*bug)].push_back(static_cast<size_t>(bug - findings.begin()));
   }
   errors_by_site.erase("");
@@ -49,12 +92,17 @@ void rank_handoffs(std::vector<Finding>& findings, Iterator first) {
     if (handoff->owner_frees > handed_off[site]) handoff->standing = Standing::Unusual;
     if (!handoff->related.empty()) handoff->standing = Standing::Tied;
   }
+  for (size_t i = 0; i < static_cast<size_t>(first - findings.begin()); ++i) {
+    if (findings[i].is_failed_call()) find_leads(findings, first, i);
+  }
   const auto order = [](const Finding& handoff) {
     const auto count = static_cast<double>(handoff.count);
     const double rarity = static_cast<double>(handoff.owner_frees) / count;
-    return std::pair(handoff.standing, handoff.standing == Standing::Unusual ? -rarity : -count);
+    return std::tuple(handoff.lead ? handoff.lead->place : kMaxLeads, handoff.standing, !handoff.is_in_pool(),
+                      handoff.standing == Standing::Unusual ? -rarity : -count);
   };
   std::stable_sort(first, findings.end(), [&](auto& a, auto& b) { return order(a) < order(b); });
+  link_leads(findings, first);
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include "analyzer/findings/resolve.h"
 
 #include "analyzer/findings/runtime_habits.h"
+#include "analyzer/findings/unseen_allocations.h"
+#include "analyzer/symbols/names.h"
 #include "analyzer/trace/ownership.h"
 
 namespace whofreed::report {
@@ -8,12 +10,12 @@ namespace {
 
 Event resolve_event(const RawEvent& raw, const Process& process, Symbolizer& symbolizer) {
   const trace::ThreadIdentity& thread = raw.record.thread;
-  return {
-      raw.record.role,
-      raw.function,
-      {thread.id, thread.tid, thread.pid != 0 ? thread.pid : process.pid, thread.creator, thread_name(thread),
-       &symbolizer.stack(process, thread.created_at)},
-      &symbolizer.stack(process, raw.record.stack, raw.record.role == trace::Role::Call ? "" : raw.function)};
+  const std::string function = plain_name(raw.function);
+  return {raw.record.role,
+          function,
+          {thread.id, thread.tid, thread.pid != 0 ? thread.pid : process.pid, thread.creator,
+           thread_name(thread), &symbolizer.stack(process, thread.created_at)},
+          &symbolizer.stack(process, raw.record.stack, raw.record.role == trace::Role::Call ? "" : function)};
 }
 
 Finding resolve(const RawFinding& raw, const Process& process, Symbolizer& symbolizer) {
@@ -29,6 +31,12 @@ Finding resolve(const RawFinding& raw, const Process& process, Symbolizer& symbo
     finding.static_module = module->second.path;
     finding.static_symbol = symbolizer.symbol_at(module->second, raw.record.address);
   }
+  if (const trace::Finding& facts = raw.record; facts.latest_order != 0) {
+    finding.latest[&process] = {facts.latest_order, facts.latest_address, facts.latest_owner,
+                                facts.latest_freer};
+  }
+  finding.may_be_inlined = inlining_may_explain(finding, symbolizer);
+  if (finding.may_be_inlined) finding.facts.severity = trace::Severity::Note;
   return finding;
 }
 

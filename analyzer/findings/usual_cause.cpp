@@ -28,6 +28,9 @@ bool runs_at_exit(const Stack& stack) {
 }
 
 const char* double_free(const Finding& finding) {
+  if (finding.facts.detail == Detail::EndedInBulk) {
+    return "an object that outlived its pool's reset or its chunk, and still cleans up after itself.";
+  }
   const Event* again = finding.event(Role::BadFree);
   const Event* first = finding.event(Role::Free);
   if (again != nullptr && first != nullptr) {
@@ -53,8 +56,12 @@ const char* double_free(const Finding& finding) {
   return "two owners of one pointer, or a clean-up path that runs twice without clearing it.";
 }
 
-const char* invalid_free(Where where) {
-  switch (where) {
+const char* invalid_free(const Finding& finding) {
+  if (finding.is_in_pool()) {
+    return "a pointer that was advanced or overwritten, or one from a function that the pool's description "
+           "leaves out.";
+  }
+  switch (finding.facts.where) {
     case Where::Interior:
       return "the pointer was advanced, is a member or base class of a larger object, belongs to a pool, or "
              "came from new[] of a class and went to delete.";
@@ -75,6 +82,12 @@ const char* mismatched_free(Detail detail) {
       return "an object deleted through a base class without a virtual destructor, or a container's "
              "allocator "
              "given the wrong count.";
+    case Detail::WrongInstance:
+      return "a block that moved to another thread, device or owner, and went back to that one's pool. Keep "
+             "the instance with the block.";
+    case Detail::WrongAllocator:
+      return "the releasing code does not know which allocator made the block. Pass its deleter along with "
+             "it.";
     case Detail::WrongAlignment:
       return "an over-aligned object deleted as another type, or by code built without aligned new.";
     default:
@@ -87,6 +100,13 @@ const char* mismatched_free(Detail detail) {
 const char* crash(const Finding& finding) {
   const trace::Finding& facts = finding.facts;
   if (facts.detail == Detail::StackOverflow) return "recursion without end, or a very large local array.";
+  if (finding.is_failed_call()) {
+    return "the call itself is often legal, and only found the pool's records damaged: by a write past the "
+           "end of a "
+           "block, or by a thread that kept writing to a block after another had freed it. Otherwise the "
+           "pool "
+           "ran out of memory or refused the request; see the program's own output.";
+  }
   if (!finding.related.empty()) return "the damaged memory. Fix that first; the crash may go with it.";
   if (facts.detail == Detail::FaultAddress && facts.address < kNullPageSize) return "a null pointer.";
   switch (facts.signal) {
@@ -109,7 +129,7 @@ std::string usual_cause(const Finding& finding) {
     case Kind::DoubleFree:
       return double_free(finding);
     case Kind::InvalidFree:
-      return invalid_free(finding.facts.where);
+      return invalid_free(finding);
     case Kind::MismatchedFree:
       return mismatched_free(finding.facts.detail);
     case Kind::Overflow:
@@ -121,6 +141,12 @@ std::string usual_cause(const Finding& finding) {
     case Kind::Crash:
       return crash(finding);
     case Kind::CrossThreadFree:
+      if (finding.lead) {
+        return "two threads share an object that each takes for its own, such as a scratch buffer, and one "
+               "replaces "
+               "the block while the other still uses it. Check whether these two stacks reach the same "
+               "object.";
+      }
       return "a deliberate hand-off, which is legal. It is a bug if the owner may still use the block.";
   }
   return "";

@@ -19,10 +19,15 @@ constexpr std::string_view name(trace::Severity severity) {
 }
 
 constexpr std::string_view name(trace::Role role) {
-  return pick(role, {"bad-free", "free", "alloc", "call", "previous-free", "previous-alloc", "neighbour"});
+  return pick(role,
+              {"bad-free", "free", "alloc", "call", "previous-free", "previous-alloc", "neighbour", "fault"});
 }
 
-// These three are empty for None.
+constexpr std::string_view name(trace::PoolRole role) {
+  return pick(role, {"alloc", "free", "realloc", "reset"});
+}
+
+// These four are empty for None.
 
 constexpr std::string_view name(trace::Where where) {
   return pick(where, {"", "interior", "stack", "static", "mapped", "unmapped", "unknown"});
@@ -30,11 +35,14 @@ constexpr std::string_view name(trace::Where where) {
 
 constexpr std::string_view name(trace::Detail detail) {
   return pick(detail, {"", "wrong-family", "wrong-size", "wrong-alignment", "ran-through", "only-guard-end",
-                       "fault-address", "stack-overflow", "many-threads"});
+                       "fault-address", "stack-overflow", "many-threads", "wrong-instance", "wrong-allocator",
+                       "ended-in-bulk"});
 }
 
 constexpr std::string_view name(trace::Moment moment) {
   return pick(moment, {"", "free", "quarantine-end", "exit", "exec", "crash"});
 }
+
+constexpr std::string_view name(trace::CallState state) { return pick(state, {"", "running", "threw"}); }
 
 }  // namespace whofreed::report

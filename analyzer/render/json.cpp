@@ -76,6 +76,16 @@ void add_particulars(const Finding& finding, Json& json) {
   add_if(!finding.static_symbol.empty(), "symbol", finding.static_symbol);
   add_if(facts.detail == Detail::WrongSize || facts.detail == Detail::WrongAlignment, "given", facts.given);
   add_if(facts.detail == Detail::WrongAlignment, "expected", facts.expected);
+  add_if(facts.detail == Detail::WrongInstance, "given", hex(facts.given));
+  add_if(facts.detail == Detail::WrongInstance, "expected", hex(facts.expected));
+  add_if(finding.is_failed_call(), "call_state", name(facts.call_state));
+  if (finding.lead) {
+    const Handoff& latest = finding.lead->latest;
+    json["before_crash"] = {{"place", finding.lead->place},
+                            {"address", hex(latest.address)},
+                            {"owner", latest.owner},
+                            {"freer", latest.freer}};
+  }
   add_if(facts.changed_to > facts.changed_from, "changed", {facts.changed_from, facts.changed_to});
   add_if(finding.is(Kind::Crash), "signal", facts.signal);
   add_if(finding.is(Kind::CrossThreadFree), "standing",
@@ -140,6 +150,26 @@ Json process_json(const Process& process) {
   return json;
 }
 
+Json function_json(const FunctionUse& function) {
+  return {{"function", function.name},
+          {"role", name(function.role)},
+          {"state", pick(function.state, {"unmatched", "hooked", "refused", "annotated"})},
+          {"module", or_null(function.module)},
+          {"symbol", or_null(function.symbol)},
+          {"calls", function.calls},
+          {"reason", or_null(function.reason)},
+          {"inlined_into", function.inlined_into},
+          {"near_names", function.near_names}};
+}
+
+Json pool_json(const PoolUse& pool) {
+  return {{"name", pool.name},
+          {"origin", or_null(pool.origin)},
+          {"calls", pool.calls()},
+          {"unknown_frees", pool.unknown_frees},
+          {"functions", array_of(pool.functions, function_json)}};
+}
+
 }  // namespace
 
 std::string render_json(const Report& report, const Display& /*display*/) {
@@ -151,6 +181,7 @@ std::string render_json(const Report& report, const Display& /*display*/) {
                   {"watched", report.coverage().watched},
                   {"not_watched", report.coverage().not_watched},
                   {"processes", array_of(report.trace().processes, process_json)},
+                  {"pools", array_of(report.pools(), pool_json)},
                   {"findings", array_of(report.findings(), finding_json)}};
   // All ASCII, so that it is harmless on a terminal too.
   return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';

@@ -51,6 +51,11 @@ std::vector<TailCall> Binary::tail_calls(uint64_t offset, std::string_view watch
   return find_tail_calls(*debug_info_, symbols(), offset, watched);
 }
 
+std::vector<std::string> Binary::inlined_into(const InlineQuery& query) {
+  if (!debug_info_ || debug_bias_ != 0) return {};
+  return find_inlined_copies(*debug_info_, query);
+}
+
 const SymbolTable& Binary::symbols() {
   if (!symbols_) symbols_.emplace(module_);
   return *symbols_;

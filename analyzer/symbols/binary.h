@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "analyzer/symbols/debug_info.h"
+#include "analyzer/symbols/inlined_copies.h"
 #include "analyzer/symbols/symbol_table.h"
 #include "analyzer/symbols/tail_calls.h"
 #include "analyzer/trace/model.h"
@@ -26,6 +27,9 @@ class Binary {
 
   // The jumps between the call at `offset` and the function `watched`, innermost first.
   std::vector<TailCall> tail_calls(uint64_t offset, std::string_view watched);
+
+  // The functions that hold an inlined copy of the query's.
+  std::vector<std::string> inlined_into(const InlineQuery& query);
 
   [[nodiscard]] uint64_t modified_at() const { return modified_at_; }
 

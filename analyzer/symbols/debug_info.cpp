@@ -73,6 +73,7 @@ DebugInfo::DebugInfo(Dwarf* dwarf) {
   while (dwarf_get_units(dwarf, position, &position, nullptr, &type, &unit.lines, &unit.entries) == 0) {
     if (type != DW_UT_skeleton || unit.entries.addr == nullptr) unit.entries = unit.lines;
     add_ranges(unit.lines, unit, units_);
+    roots_.push_back(unit.entries);
   }
 }
 

@@ -24,6 +24,9 @@ class DebugInfo {
   // The function whose code covers the address, or null.
   const Dwarf_Die* function_at(uint64_t address);
 
+  // The entry that holds the functions, for each unit.
+  [[nodiscard]] const std::vector<Dwarf_Die>& units() const { return roots_; }
+
  private:
   struct Unit {
     Dwarf_Die lines;    // has the line table
@@ -34,6 +37,7 @@ class DebugInfo {
   const std::string& name_of(Dwarf_Die function);
 
   AddressMap<Unit> units_;
+  std::vector<Dwarf_Die> roots_;
   std::map<const void*, AddressMap<Dwarf_Die>> functions_;
   std::map<const void*, std::string> names_;
 };

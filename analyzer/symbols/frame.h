@@ -31,14 +31,16 @@ struct Frame {
 struct Stack {
   std::vector<const Frame*> frames;  // innermost first
   bool truncated = false;
-  // The most interesting origin among the frames. Those that have it are the stack's own frames.
+  // The most interesting origin among the frames.
   Origin focus = Origin::Runtime;
 
   void push_back(const Frame& frame) {
     frames.push_back(&frame);
     if (frame.origin > focus) focus = frame.origin;
   }
-  [[nodiscard]] bool owns(const Frame& frame) const { return frame.origin == focus; }
+  [[nodiscard]] bool is_in_focus(const Frame& frame) const { return frame.origin == focus; }
+  // A runtime's frames can tell stacks apart, but are never to blame.
+  [[nodiscard]] bool owns(const Frame& frame) const { return is_in_focus(frame) && focus != Origin::Runtime; }
 };
 
 }  // namespace whofreed::report

@@ -129,6 +129,10 @@ std::string bare_name(std::string_view function) {
   return name.substr(name.rfind(' ', name.find("operator")) + 1);
 }
 
+std::string plain_name(std::string_view function) {
+  return function.starts_with("_Z") ? bare_name(demangle(function)) : std::string(function);
+}
+
 std::string shortened(std::string_view function, size_t limit) {
   constexpr auto kSpelling = std::to_array<Replacement>({{"__cxx11::", ""},
                                                          {"std::__1::", "std::"},

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <stdexcept>
 
@@ -10,6 +11,14 @@
 #include "analyzer/symbols/origin.h"
 
 namespace whofreed::report {
+namespace {
+
+bool is_hooked(const Process& process, trace::Frame address) {
+  return std::any_of(process.hooks.begin(), process.hooks.end(),
+                     [&](const Hook& hook) { return hook.record.entry.bits == address.bits; });
+}
+
+}  // namespace
 
 Symbolizer::Symbolizer() = default;
 Symbolizer::~Symbolizer() = default;
@@ -24,13 +33,17 @@ const Stack& Symbolizer::stack(const Process& process, trace::Ref ref, const std
   stack.truncated = raw->second.truncated;
   const Module no_module;
   for (const trace::Frame& address : raw->second.frames) {
-    const auto found = process.modules.find(address.module());
-    const Module& module = found != process.modules.end() ? found->second : no_module;
+    const Module* found = process.module_of(address);
+    const Module& module = found != nullptr ? *found : no_module;
     const uint64_t offset = address.address() - module.bias;
     const std::vector<Frame>& frames = frames_at(module, offset);
     // The C library calls the watched functions by other names.
     if (stack.frames.empty() && !watched.empty() && !is_in_library(frames.front(), {"libc", "ld"})) {
-      for (const Frame& frame : tail_frames_at(module, offset, watched)) stack.push_back(frame);
+      for (const Frame& frame : tail_frames_at(module, offset, watched)) {
+        // Debug information may know a pool's function by another name than its description does.
+        if (!is_hooked(process, trace::Frame::of(address.module(), frame.offset + module.bias)))
+          stack.push_back(frame);
+      }
     }
     for (const Frame& frame : frames) stack.push_back(frame);
   }
@@ -40,6 +53,13 @@ const Stack& Symbolizer::stack(const Process& process, trace::Ref ref, const std
 std::string Symbolizer::symbol_at(const Module& module, uint64_t address) {
   const Resolved& resolved = open(module);
   return resolved.binary ? resolved.binary->symbol_at(address - module.bias) : "";
+}
+
+const std::vector<std::string>& Symbolizer::inlined_into(const Module& module, const InlineQuery& query) {
+  Resolved& resolved = open(module);
+  const auto [entry, is_new] = resolved.inlined_into.try_emplace(query);
+  if (is_new && resolved.binary) entry->second = resolved.binary->inlined_into(query);
+  return entry->second;
 }
 
 Symbolizer::Resolved& Symbolizer::open(const Module& module) {

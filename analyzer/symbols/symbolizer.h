@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "analyzer/symbols/frame.h"
+#include "analyzer/symbols/inlined_copies.h"
 #include "analyzer/symbols/source_files.h"
 #include "analyzer/trace/model.h"
 
@@ -25,6 +26,9 @@ class Symbolizer {
   // The function or variable of `module` that covers an address in its process, or nothing.
   std::string symbol_at(const Module& module, uint64_t address);
 
+  // The functions of `module` that hold an inlined copy of the query's.
+  const std::vector<std::string>& inlined_into(const Module& module, const InlineQuery& query);
+
   // A sentence for each module that was needed and could not be used.
   [[nodiscard]] const std::vector<std::string>& problems() const { return problems_; }
 
@@ -33,6 +37,7 @@ class Symbolizer {
     std::unique_ptr<Binary> binary;  // null if the file cannot be used
     std::map<uint64_t, std::vector<Frame>> frames;
     std::map<std::pair<uint64_t, std::string>, std::vector<Frame>> tail_frames;
+    std::map<InlineQuery, std::vector<std::string>> inlined_into;
   };
   using Identity = std::tuple<std::string, std::string, uint64_t, uint64_t>;
 

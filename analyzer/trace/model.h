@@ -16,6 +16,7 @@ struct Module {
   uint64_t bias = 0;
   uint64_t file_size = 0;
   uint64_t modified_at = 0;
+  bool is_executable = false;
 };
 
 struct RawStack {
@@ -32,6 +33,19 @@ struct RawFinding {
   trace::Finding record;
   std::string allocator;
   std::vector<RawEvent> events;
+};
+
+struct Hook {
+  trace::Hook record;
+  std::string pool;
+  std::string origin;
+  std::string function;
+  std::string symbol;
+  std::string reason;
+
+  // Its pool is a module's own malloc or operators, whose findings are the heap's.
+  [[nodiscard]] bool is_heap() const { return pool == "own-malloc" || pool == "own-new"; }
+  [[nodiscard]] bool is(trace::HookState state) const { return record.state == state; }
 };
 
 // What Process and Launch records have in common.
@@ -62,6 +76,13 @@ struct Process : Invocation {
   std::map<trace::Ref, RawStack> stacks;
   std::vector<trace::Thread> threads;
   std::vector<RawFinding> findings;
+  std::vector<Hook> hooks;
+
+  // Null if the frame lies outside all modules.
+  [[nodiscard]] const Module* module_of(trace::Frame frame) const {
+    const auto found = modules.find(frame.module());
+    return found != modules.end() ? &found->second : nullptr;
+  }
 };
 
 struct Launch : Invocation {

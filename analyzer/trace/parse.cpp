@@ -68,6 +68,16 @@ RawFinding read_finding(const Records& records, const trace::Finding& record) {
   return finding;
 }
 
+Hook read_hook(const Records& records, const trace::Hook& record) {
+  const auto text = [&](trace::Ref ref, size_t limit) { return std::string(records.text(ref, limit)); };
+  return {record,
+          text(record.pool, kMaxName),
+          text(record.origin, kMaxPath),
+          text(record.function, kMaxName),
+          text(record.symbol, kMaxName),
+          text(record.reason, kMaxName)};
+}
+
 Process read_process(const Records& records, const trace::Process& record) {
   Process process;
   read_invocation(records, record, process);
@@ -77,8 +87,11 @@ Process read_process(const Records& records, const trace::Process& record) {
   records.for_each<trace::Module>([&](const trace::Module& module, trace::Ref) {
     if (module.id == 0 || module.id > kMaxModuleId) return;
     process.modules[module.id] = {std::string(records.text(module.path, kMaxPath)),
-                                  std::string(records.text(module.build_id, kMaxName)), module.bias,
-                                  module.file_size, module.modified_at};
+                                  std::string(records.text(module.build_id, kMaxName)),
+                                  module.bias,
+                                  module.file_size,
+                                  module.modified_at,
+                                  module.is_executable != 0};
   });
   records.for_each<trace::Stack>([&](const trace::Stack& stack, trace::Ref ref) {
     process.stacks[ref] = read_stack(stack, records.tail<trace::Stack>(ref));
@@ -88,6 +101,8 @@ Process read_process(const Records& records, const trace::Process& record) {
   records.for_each<trace::Finding>([&](const trace::Finding& finding, trace::Ref) {
     process.findings.push_back(read_finding(records, finding));
   });
+  records.for_each<trace::Hook>(
+      [&](const trace::Hook& hook, trace::Ref) { process.hooks.push_back(read_hook(records, hook)); });
   return process;
 }
 

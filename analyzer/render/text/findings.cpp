@@ -26,9 +26,9 @@ Style style_of(Severity severity) {
 
 std::string_view verb_of(const Finding& finding, Role role) {
   if (finding.is(Kind::DoubleFree) && role == Role::BadFree) return "Freed again";
-  if (finding.is(Kind::DoubleFree) && role == Role::Free) return "First freed";
-
-  if (finding.is(Kind::Crash) && role == Role::Call) return "Crashed";
+  if (finding.is(Kind::DoubleFree) && role == Role::Free) {
+    return finding.facts.detail == trace::Detail::EndedInBulk ? "Ended" : "First freed";
+  }
   return pick(role, {"Freed", "Freed", "Allocated", "Called", "The address's earlier block was freed",
                      "The address's earlier block was allocated", "The next block was allocated"});
 }
@@ -36,6 +36,7 @@ std::string_view verb_of(const Finding& finding, Role role) {
 void write_heading(Page& page, const Finding& finding, size_t index) {
   const Process& process = *finding.process;
   std::string circumstances = finding.is(Kind::Crash) ? "" : fmt::format(" at {:#x}", finding.facts.address);
+  if (finding.is_in_pool()) circumstances += fmt::format(" ({})", finding.allocator);
   if (finding.count > 1) circumstances += fmt::format(", {} times", with_commas(finding.count));
   if (finding.processes.size() > 1)
     circumstances += fmt::format(" in {}, first", counted(finding.processes.size(), "process"));
@@ -47,16 +48,27 @@ void write_heading(Page& page, const Finding& finding, size_t index) {
                 {circumstances}});
 }
 
+// What is in bold, and what leads from there to the thread.
+std::pair<std::string_view, std::string> title_of(const Finding& finding, const Event& event) {
+  if (event.role == Role::Call && finding.is_failed_call()) {
+    return {finding.facts.call_state == trace::CallState::Threw ? "The call that threw"
+                                                                : "The call that was running",
+            fmt::format(", {}, by", event.function)};
+  }
+  if (event.role == Role::Fault || (event.role == Role::Call && finding.is(Kind::Crash)))
+    return {"Crashed", " in"};
+  return {verb_of(finding, event.role),
+          event.function.empty() ? " by" : fmt::format(" with {} by", event.function)};
+}
+
 void write_event(Page& page, const Finding& finding, const Event& event) {
   if (event.thread.id == 0 && event.stack->frames.empty()) return;
-  const bool crashed = finding.is(Kind::Crash) && event.role == Role::Call;
-  const std::string how = event.function.empty() || crashed ? "" : " with " + event.function;
+  const auto [title, how] = title_of(finding, event);
   page.gap();
-  page.line(
-      kIndent,
-      {{verb_of(finding, event.role), Style::Strong},
-       {fmt::format("{} {} {}:", how, crashed ? "in" : "by", describe(event.thread, *finding.process))}});
-  write_stack(page, *event.stack, finding.facts.severity == Severity::Note ? kOwnFramesOfNote : kOwnFrames);
+  page.line(kIndent,
+            {{title, Style::Strong}, {fmt::format("{} {}:", how, describe(event.thread, *finding.process))}});
+  write_stack(page, *event.stack,
+              finding.facts.severity == Severity::Note && !finding.lead ? kOwnFramesOfNote : kOwnFrames);
 }
 
 void write_threads(Page& page, const Finding& finding) {
@@ -71,19 +83,35 @@ void write_threads(Page& page, const Finding& finding) {
   }
 }
 
-std::string links_of(const Finding& finding) {
-  if (finding.related.empty()) return "";
-  std::vector<std::string> numbers;
-  for (const size_t index : finding.related) numbers.push_back(fmt::format("#{}", index + 1));
-  const std::string list = join_some(numbers, kRelatedNamed);
-  return finding.is(Kind::Crash) ? fmt::format(" The heap was damaged before that: see {}.", list)
-                                 : fmt::format(" Blocks from this site are also the subject of {}.", list);
+std::string_view link_sentence(const Finding& from, const Finding& to) {
+  if (!from.is(Kind::Crash)) {
+    return to.is_failed_call() ? " For the crash, see {}."
+                               : " Blocks from this site are also the subject of {}.";
+  }
+  if (to.is(Kind::CrossThreadFree)) {
+    return " Before that, threads freed blocks of this pool that they did not own. Start with the latest: "
+           "see {}.";
+  }
+  return to.event(Role::BadFree) != nullptr ? " The pool was given a bad free before that: see {}."
+                                            : " The heap was damaged before that: see {}.";
 }
 
-void write_entry(Page& page, const Finding& finding, size_t index) {
+std::string links_of(const Finding& finding, const Report& report) {
+  std::map<std::string_view, std::vector<std::string>> numbers;
+  for (const size_t index : finding.related) {
+    numbers[link_sentence(finding, report.findings()[index])].push_back(fmt::format("#{}", index + 1));
+  }
+  std::string text;
+  for (const auto& [sentence, list] : numbers)
+    text += fmt::format(fmt::runtime(sentence), join_some(list, kRelatedNamed));
+  return text;
+}
+
+void write_entry(Page& page, const Report& report, size_t index) {
+  const Finding& finding = report.findings()[index];
   page.gap();
   write_heading(page, finding, index);
-  std::string text = summary_of(finding) + links_of(finding);
+  std::string text = summary_of(finding) + links_of(finding, report);
   if (finding.other_threads) text += " It also happened with other threads.";
 
   page.paragraph(kIndent, text);
@@ -100,6 +128,7 @@ void write_handoff_line(Page& page, const Finding& finding) {
     return fmt::format("{} (thread {})", describe_site(page, *event->stack), event->thread.id);
   };
   page.line(kIndent, {{counted(finding.count, "block"), Style::Strong},
+                      {finding.is_in_pool() ? " of " + finding.allocator : ""},
                       {fmt::format(": {} -> {}", side(Role::Alloc), side(Role::Free))},
                       {finding.other_threads ? ", other threads too" : "", Style::Faint}});
 }
@@ -112,10 +141,12 @@ void write_findings(Page& page, const Report& report) {
   for (size_t index = 0; index < report.findings().size(); ++index) {
     const Finding& finding = report.findings()[index];
     const bool is_note = finding.is(Kind::CrossThreadFree) && finding.facts.severity == Severity::Note;
-    if (is_note && (finding.standing == Standing::Steady || ++handoff_entries > kHandoffEntries)) {
+    // A pool has no quarantine to expose a stale user, so its hand-offs may be the only sign of one.
+    const bool is_plain = finding.standing == Standing::Steady && !finding.is_in_pool();
+    if (is_note && (is_plain || ++handoff_entries > kHandoffEntries) && !finding.lead) {
       handoffs.push_back(&finding);
     } else {
-      write_entry(page, finding, index);
+      write_entry(page, report, index);
     }
   }
   if (handoffs.empty()) return;

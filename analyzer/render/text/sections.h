@@ -12,7 +12,12 @@ void write_stack(Page& page, const Stack& stack, size_t own_limit);
 // "parse(char const*) at src/parse.cpp:12": the frame that the stack's call is down to.
 std::string describe_site(const Page& page, const Stack& stack);
 
+// Shows the first few, and counts the rest.
+void write_list(Page& page, size_t indent, const std::vector<std::string>& sentences);
+
 void write_findings(Page& page, const Report& report);
+
+void write_pools(Page& page, const Report& report);
 
 void write_ownership(Page& page, const Report& report);
 

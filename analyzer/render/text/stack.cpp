@@ -80,15 +80,21 @@ size_t leading(Frames frames, Test test) {
 // Sums up the frames that were not shown. What only starts a process or thread says nothing.
 void write_callers(Page& page, const Stack& stack, Frames rest) {
   const size_t before_exit = leading(rest, [](const Frame* frame) { return frame->function != "exit"; });
-  const size_t runtime = leading(
-      rest, [&](const Frame* frame) { return frame->origin == Origin::Runtime && !stack.owns(*frame); });
+  const size_t runtime = leading(rest, [](const Frame* frame) { return frame->origin == Origin::Runtime; });
   if (before_exit < rest.size()) {
     write_library_run(page, rest.first(before_exit + 1));
   } else if (runtime < rest.size()) {
     write_skipped(page, rest);
   } else if (stack.truncated && rest.empty() && stack.frames.back()->function != "main") {
     page.line(kIndent, {{"... outer frames were not kept", Style::Faint}});
-  } else if (stack.focus == Origin::Runtime && !stack.truncated) {
+  }
+}
+
+void write_runtime_stack(Page& page, const Stack& stack, size_t limit) {
+  const Frames frames = stack.frames;
+  for (const Frame* frame : frames.first(std::min(limit, frames.size()))) write_library_frame(page, *frame);
+  if (frames.size() > limit) write_skipped(page, frames.subspan(limit));
+  if (!stack.truncated) {
     page.line(kIndent,
               {{"(a function of the program that ended in this call may have left no frame)", Style::Faint}});
   }
@@ -98,6 +104,7 @@ void write_callers(Page& page, const Stack& stack, Frames rest) {
 
 void write_stack(Page& page, const Stack& stack, size_t own_limit) {
   if (stack.frames.empty()) return page.line(kIndent, {{"no stack was recorded", Style::Faint}});
+  if (stack.focus == Origin::Runtime) return write_runtime_stack(page, stack, own_limit);
   const auto is_library = [&](const Frame* frame) { return !stack.owns(*frame); };
   const Frame* site = site_frame(stack);
   Frames rest = stack.frames;

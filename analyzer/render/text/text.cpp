@@ -13,20 +13,10 @@ using trace::Severity;
 
 constexpr size_t kListLimit = 10;
 
-void write_list(Page& page, const std::vector<std::string>& sentences) {
-  for (size_t i = 0; i < std::min(sentences.size(), kListLimit); ++i) page.paragraph(2, sentences[i], {"- "});
-  if (sentences.size() > kListLimit) {
-    page.line(
-        2,
-        {{fmt::format("... and {} more; --format json lists all", with_commas(sentences.size() - kListLimit)),
-          Style::Faint}});
-  }
-}
-
 void write_section(Page& page, Span title, const std::vector<std::string>& sentences) {
   if (sentences.empty()) return;
   page.line(0, {title});
-  write_list(page, sentences);
+  write_list(page, 2, sentences);
 }
 
 // "./app (pid 7, exit 0) and 3 more processes"
@@ -71,17 +61,29 @@ void write_verdict(Page& page, const Report& report) {
                 {verdict, style},
                 {rest},
                 {complete ? "" : "; the trace is incomplete", Style::Warning}});
-  write_list(page, report.coverage().unwatched_programs);
-  write_list(page, report.notices());
+  write_list(page, 2, report.coverage().unwatched_programs);
+  write_list(page, 2, report.notices());
 }
 
 }  // namespace
+
+void write_list(Page& page, size_t indent, const std::vector<std::string>& sentences) {
+  for (size_t i = 0; i < std::min(sentences.size(), kListLimit); ++i)
+    page.paragraph(indent, sentences[i], {"- "});
+  if (sentences.size() > kListLimit) {
+    page.line(
+        indent,
+        {{fmt::format("... and {} more; --format json lists all", with_commas(sentences.size() - kListLimit)),
+          Style::Faint}});
+  }
+}
 
 std::string render_text(const Report& report, const Display& display) {
   Page page(display);
   write_verdict(page, report);
   write_findings(page, report);
   write_ownership(page, report);
+  write_pools(page, report);
   page.gap();
   write_section(page, {"Watched", Style::Strong}, report.coverage().watched);
   write_section(page, {"Not watched", Style::Strong}, report.coverage().not_watched);

@@ -7,6 +7,7 @@ add_executable(analyzer_tests
   grouping_test.cpp
   loading_test.cpp
   names_test.cpp
+  pools_test.cpp
   ranking_test.cpp
   report_test.cpp
   symbolizer_test.cpp
