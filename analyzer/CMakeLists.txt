@@ -15,7 +15,9 @@ add_library(whofreed_report STATIC
   report_command.cpp
   write_report.cpp
   findings/bug_key.cpp
+  findings/crash_summary.cpp
   findings/group.cpp
+  findings/phrases.cpp
   findings/rank.cpp
   findings/resolve.cpp
   findings/runtime_habits.cpp

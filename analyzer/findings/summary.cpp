@@ -1,49 +1,19 @@
 #include <fmt/core.h>
 
+#include "analyzer/findings/crash_summary.h"
 #include "analyzer/findings/explain.h"
+#include "analyzer/findings/phrases.h"
 #include "analyzer/findings/vocabulary.h"
 #include "analyzer/prose.h"
-#include "analyzer/trace/endings.h"
 
 namespace whofreed::report {
 namespace {
 
+using namespace phrases;
 using trace::Detail;
 using trace::Kind;
 using trace::Role;
 using trace::Where;
-
-std::string actor(const Finding& finding, Role role) {
-  const Event* event = finding.event(role);
-  return describe(event != nullptr ? event->thread : Thread{}, *finding.process);
-}
-
-// The thread of `role`, in a sentence whose subject is the thread of `subject`.
-std::string other_actor(const Finding& finding, Role role, Role subject) {
-  const Event* event = finding.event(role);
-  const Event* first = finding.event(subject);
-  const bool same =
-      event != nullptr && first != nullptr && event->thread.id != 0 && event->thread.is(first->thread);
-  return same ? "it" : actor(finding, role);
-}
-
-std::string function_of(const Finding& finding, Role role) {
-  const Event* event = finding.event(role);
-  return event != nullptr && !event->function.empty() ? event->function : "an unknown function";
-}
-
-std::string pool(const Finding& finding) { return fmt::format("the pool \"{}\"", finding.allocator); }
-
-// A description need not give the size.
-std::string plain_block(const Finding& finding) {
-  if (finding.is_in_pool() && finding.facts.size == 0) return "a block";
-  return "a block of " + counted(finding.facts.size, "byte");
-}
-
-std::string block(const Finding& finding) {
-  return finding.is_in_pool() ? fmt::format("{} from {}", plain_block(finding), pool(finding))
-                              : plain_block(finding);
-}
 
 std::string doubts(const Finding& finding) {
   if (finding.facts.severity != trace::Severity::Note) return "";
@@ -155,59 +125,6 @@ std::string overflow(const Finding& finding) {
                      actor(finding, Role::Alloc), extent, noticed(finding));
 }
 
-std::string fault(const Finding& finding) {
-  if (finding.facts.detail == Detail::FaultAddress)
-    return fmt::format(" on touching address {:#x}", finding.facts.address);
-  return finding.facts.detail == Detail::StackOverflow ? " when its stack ran out" : "";
-}
-
-std::string failed_call(const Finding& finding) {
-  const trace::Finding& facts = finding.facts;
-  std::string text =
-      fmt::format("{} called {}", actor(finding, Role::Call), function_of(finding, Role::Call));
-  if (finding.is_in_pool()) text += " of " + pool(finding);
-  if (facts.block != 0) {
-    text += fmt::format(" on {} at {:#x}", facts.size != 0 ? plain_block(finding) : "the block", facts.block);
-    if (finding.event(Role::Alloc) != nullptr)
-      text += fmt::format(" that {} allocated", other_actor(finding, Role::Alloc, Role::Call));
-  }
-  return fmt::format(
-      "{}. The call {} the process died of {}{}.", text,
-      facts.call_state == trace::CallState::Threw ? "threw an exception, and" : "was still running when",
-      signal_name(facts.signal), fault(finding));
-}
-
-std::string crash(const Finding& finding) {
-  if (finding.is_failed_call()) return failed_call(finding);
-  const Event* call = finding.event(Role::Call);
-  const std::string signal = signal_name(finding.facts.signal);
-  if (call == nullptr || (call->thread.id == 0 && call->stack->frames.empty())) {
-    return fmt::format("The process died of {}, with no chance to record where.", signal);
-  }
-  std::string text = fmt::format("{} died of {}", actor(finding, Role::Call), signal);
-  if (!call->function.empty()) text += " inside " + call->function;
-  return text + fault(finding) + '.';
-}
-
-std::string distance(uint64_t address, uint64_t failed_block) {
-  if (failed_block == 0) return "";
-  if (address == failed_block) return ", the very address that the failed call was given";
-  const bool before = address < failed_block;
-  return fmt::format(", {} {} the failed call's",
-                     byte_size(before ? failed_block - address : address - failed_block),
-                     before ? "before" : "after");
-}
-
-std::string before_crash(const Finding& finding) {
-  if (!finding.lead) return "";
-  const auto& [place, latest, failed_block] = *finding.lead;
-  return fmt::format(
-      " {} cross-thread free in this pool before the crash was made here: thread {} freed thread {}'s block "
-      "at {:#x}{}.",
-      place == 0 ? "The last" : "An earlier", latest.freer, latest.owner, latest.address,
-      distance(latest.address, failed_block));
-}
-
 std::string cross_thread_free(const Finding& finding) {
   std::string text = fmt::format("{} freed {} that {} allocated.{}", actor(finding, Role::Free),
                                  block(finding), actor(finding, Role::Alloc), before_crash(finding));
@@ -231,7 +148,7 @@ std::string sentences(const Finding& finding) {
       return fmt::format("Something wrote to {} after {} had freed it.{}", block(finding),
                          actor(finding, Role::Free), noticed(finding));
     case Kind::Crash:
-      return crash(finding);
+      return crash_summary(finding);
     case Kind::CrossThreadFree:
       return cross_thread_free(finding);
   }

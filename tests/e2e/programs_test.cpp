@@ -90,7 +90,7 @@ class Program : public Sandbox, public testing::WithParamInterface<Case> {
     EXPECT_TRUE(json.allocations() > 0 || !json.findings.empty()) << "nothing was watched";
     for (const std::string& end : expected_.all("end")) EXPECT_EQ(json.processes.at(0).end, end);
     for (const Fields& wanted : expected_.pools) {
-      const auto fits = [&](const Fields& pool) { return has_all(pool, wanted); };
+      const auto fits = [&](const Fields& pool) { return has_all(pool, wanted) && pool.at("calls") != "0"; };
       EXPECT_THAT(json.pools, Contains(testing::Truly(fits))) << testing::PrintToString(wanted);
     }
     const std::vector<Event> events = check_findings(json, run.err);

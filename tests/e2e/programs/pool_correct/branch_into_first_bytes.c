@@ -1,6 +1,6 @@
 // The allocator cannot be patched, so its blocks are unknown to the free, which must not be blamed.
 // says: looping_get in branch_into_first_bytes was left alone
-// seen: loop
+// seen: loop calls=1
 // pool: name = "loop"
 // pool: alloc = "looping_get(size)"
 // pool: free = "slab_put(_, ptr)"

@@ -1,0 +1,26 @@
+// The parts that the sentences about findings share.
+#pragma once
+
+#include <string>
+
+#include "analyzer/findings/finding.h"
+
+namespace whofreed::report::phrases {
+
+std::string actor(const Finding& finding, trace::Role role);
+
+// The thread of `role`, in a sentence whose subject is the thread of `subject`.
+std::string other_actor(const Finding& finding, trace::Role role, trace::Role subject);
+
+std::string function_of(const Finding& finding, trace::Role role);
+
+// `the pool "arena"`
+std::string pool(const Finding& finding);
+
+// "a block of 8 bytes"
+std::string plain_block(const Finding& finding);
+
+// The same, with its pool if it has one.
+std::string block(const Finding& finding);
+
+}  // namespace whofreed::report::phrases
