@@ -6,6 +6,7 @@
 
 #include "analyzer/crash_report.h"
 #include "analyzer/launch/commands.h"
+#include "analyzer/pools/command.h"
 #include "analyzer/prose.h"
 #include "analyzer/report_command.h"
 #include "common/options.h"
@@ -19,6 +20,7 @@ int run_command(int argc, char** argv) {
   int status = 0;
   whofreed::add_launch_commands(app, status);
   whofreed::add_report_command(app, status);
+  whofreed::add_pools_command(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {

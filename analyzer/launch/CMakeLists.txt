@@ -9,4 +9,4 @@ add_library(whofreed_launch STATIC
   supervise.cpp
   watchable.cpp
 )
-target_link_libraries(whofreed_launch PUBLIC whofreed_report PRIVATE PkgConfig::libdw)
+target_link_libraries(whofreed_launch PUBLIC whofreed_report PRIVATE whofreed_pool_advice PkgConfig::libdw)

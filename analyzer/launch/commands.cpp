@@ -15,12 +15,14 @@ namespace {
 void add_recording_options(CLI::App& command, RecordingFlags& flags) {
   for (const OptionSpec& spec : option_specs()) {
     if (spec.flag.empty()) continue;
+    const bool repeats = spec.variable == kPoolsVariable;
     const auto keep = [&flags, &spec](const std::string& value) { flags.push_back({&spec, value}); };
     const std::string help = fmt::format("{} [{}]", spec.help, spec.variable);
     command.add_option_function<std::string>(std::string(spec.flag), keep, help)
         ->type_name(std::string(spec.value_name))
         ->default_str(std::string(spec.default_value))
         ->take_last()
+        ->trigger_on_parse(repeats)
         ->group("Recording");
   }
 }

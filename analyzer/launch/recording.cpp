@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "analyzer/pools/selection.h"
+
 namespace whofreed {
 namespace {
 
@@ -17,13 +19,20 @@ void throw_if(const Message& problem) {
 }  // namespace
 
 Options apply_flags(const RecordingFlags& flags) {
+  std::vector<std::string> pool_flags;
   for (const auto& [spec, value] : flags) {
+    if (spec->variable == kPoolsVariable) {
+      pool_flags.push_back(value);
+      continue;
+    }
     if (Options trial; value.empty() || !spec->parse(value, trial)) {
       const std::string_view long_name = spec->flag.substr(spec->flag.rfind("--"));
       throw std::runtime_error(fmt::format("{} must be {}, not '{}'", long_name, spec->accepts, value));
     }
     setenv(std::string(spec->variable).c_str(), value.c_str(), 1);
   }
+  if (const std::string selection = report::select_pools(pool_flags).selection; !selection.empty())
+    setenv(kPoolsVariable, selection.c_str(), 1);
   Options options;
   throw_if(read_options(environ, options));
   return options;

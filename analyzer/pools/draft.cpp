@@ -16,6 +16,15 @@ namespace {
 using trace::PoolRole;
 using Family = std::vector<Guess>;
 
+// Beside an "alloc", a "get" is something else.
+void drop_doubtful(Family& family) {
+  std::set<PoolRole> sure;
+  for (const Guess& guess : family) {
+    if (guess.is_sure_verb) sure.insert(guess.role);
+  }
+  std::erase_if(family, [&](const Guess& guess) { return !guess.is_sure_verb && sure.contains(guess.role); });
+}
+
 // Zero for what is no pool.
 int likelihood(const Family& family) {
   int total = names_a_pool(pools::without_templates(family[0].family)) ? 3 : 0;
@@ -78,7 +87,8 @@ std::string draft_descriptions(std::span<const DefinedFunction> functions, size_
       families[guess->family].push_back(*guess);
   }
   std::multimap<int, const Family*, std::greater<>> ranked;
-  for (const auto& [key, family] : families) {
+  for (auto& [key, family] : families) {
+    drop_doubtful(family);
     if (const int rank = likelihood(family); rank > 0) ranked.emplace(rank, &family);
   }
   std::set<std::string> taken{"heap"};

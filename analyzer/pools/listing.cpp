@@ -66,7 +66,6 @@ std::string pool_lines(const Pool& pool, bool is_selected, std::span<const Match
   return comment(pool.name + remark) + lines;
 }
 
-// Their malloc and new are the heap itself.
 bool is_runtime(std::string_view soname) {
   constexpr std::array kStarts{"libc.so", "ld-linux", "libstdc++.so", "libc++.so", "libc++abi.so"};
   return std::ranges::any_of(kStarts, [&](const char* start) { return soname.starts_with(start); });
@@ -83,8 +82,7 @@ void require_elf(const elf::ElfFile& file, const std::string& path) {
 std::vector<Pool> with_all_built_ins(std::span<const Pool> selected) {
   std::vector<Pool> all(selected.begin(), selected.end());
   for (const pools::BuiltIn& built_in : pools::built_ins()) {
-    if (!has_pool(selected, built_in.name))
-      all.push_back(pools::load_descriptions(fmt::format("none:{}", built_in.name)).pools.at(0));
+    if (!has_pool(selected, built_in.name)) all.push_back(built_in.pool(true));
   }
   return all;
 }
@@ -114,11 +112,12 @@ std::string built_in_text(std::string_view name) {
 std::string examine_binary(const std::string& path, std::span<const Pool> selected, size_t most_drafts) {
   const elf::ElfFile file(path.c_str());
   require_elf(file, path);
+  if (is_runtime(file.soname()))
+    return comment(path + " is part of the C or C++ runtime, whose allocator is watched as the heap.");
   const std::vector<Pool> all = with_all_built_ins(selected);
   const std::vector<Match> matches = pools::Matcher(all).find_in(path.c_str());
   std::string text;
   for (const Pool& pool : all) {
-    if (pool.is_heap && is_runtime(file.soname())) continue;
     text += pool_lines(pool, has_pool(selected, pool.name), matches, path);
   }
   if (text.empty()) text = comment(fmt::format("No description matches {}.", path));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "common/pools/signature.h"
 #include "common/pools/text.h"
 
 namespace whofreed::pools {
@@ -13,6 +14,20 @@ constexpr BuiltIn kBuiltIns[] = {
 };
 
 }  // namespace
+
+Pool BuiltIn::pool(bool was_asked_for) const {
+  Pool result{.name = std::string(name),
+              .handles = handles,
+              .passes_foreign = passes_foreign,
+              .is_inlined = is_inlined,
+              .is_heap = is_heap,
+              .was_asked_for = was_asked_for};
+  for (size_t role = 0; role < signatures.size(); ++role) {
+    for (const std::string_view line : split(trimmed(signatures[role]), "\n"))
+      parse_signature(line, static_cast<trace::PoolRole>(role), result.functions.emplace_back());
+  }
+  return result;
+}
 
 std::span<const BuiltIn> built_ins() { return kBuiltIns; }
 

@@ -1,17 +1,24 @@
 #pragma once
 
+#include <array>
 #include <span>
-#include <string>
-#include <string_view>
+
+#include "common/pools/description.h"
 
 namespace whofreed::pools {
 
-// A file of the pools/ folder. It has one pool, named as the file is, and starts with a line that says what
-// it is.
+// A file of the pools/ folder, as embed.cpp writes it.
 struct BuiltIn {
   std::string_view name;
   bool is_default;
-  std::string_view text;
+  std::string_view text;                       // starts with a comment that says what the pool is
+  std::array<std::string_view, 4> signatures;  // by role, each ending in a newline
+  Handles handles;
+  bool passes_foreign;
+  bool is_inlined;
+  bool is_heap;
+
+  [[nodiscard]] Pool pool(bool was_asked_for) const;
 };
 
 std::span<const BuiltIn> built_ins();

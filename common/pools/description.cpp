@@ -85,10 +85,8 @@ std::vector<Pool> pools_of(Choices choices) {
     const bool was_asked_for = has(choices.asked_for, &built_in);
     const bool is_wanted = was_asked_for || (built_in.is_default && choices.has_defaults);
     const bool is_replaced = std::ranges::find(pools, built_in.name, &Pool::name) != pools.end();
-    if (!is_wanted || is_replaced || has(choices.left_out, &built_in)) continue;
-    parse_pools(built_in.text, built_in.name, pools);
-    pools.back().origin.clear();
-    pools.back().was_asked_for = was_asked_for;
+    if (is_wanted && !is_replaced && !has(choices.left_out, &built_in))
+      pools.push_back(built_in.pool(was_asked_for));
   }
   return pools;
 }

@@ -52,6 +52,7 @@ struct Signature {
   Convention convention;
   std::vector<Word> words;  // one for each argument written, to tell overloads apart
   bool has_more = false;    // they end in `...`
+  std::string text;         // all of it, as written
 };
 
 enum class Handles : uint8_t {

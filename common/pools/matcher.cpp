@@ -29,7 +29,7 @@ bool applies_to(const Pool& pool, const elf::ElfFile& file, std::string_view pat
 // trailing arguments; a built-in description that does not fit was written for another version.
 bool is_chosen(const Candidate& candidate, std::span<const Candidate> all) {
   if (candidate.fit == 0) return true;
-  if (candidate.fit == kMisfit && candidate.target->pool->origin.empty()) return false;
+  if (candidate.target->pool->origin.empty()) return false;
   const auto parameters = [](const Candidate& each) {
     return source_name_of(split_symbol(each.symbol).base).parameters.size();
   };
@@ -110,7 +110,7 @@ std::vector<Match> Matcher::find_in(const char* path, std::string_view build_id)
   const auto debug = thorough && all_symbols.symbols.empty() ? elf::find_debug_file(file, path) : nullptr;
   if (debug != nullptr) index_->names.scan(debug->symbols(SHT_SYMTAB), false, candidates);
 
-  // Asking for one pool must not change what the default ones match.
+  // A library's debug file shows internals, such as a private malloc, that nobody asked about.
   const auto is_default = [](const Candidate& candidate) { return !candidate.target->pool->was_asked_for; };
   candidates.erase(std::remove_if(candidates.begin() + own_candidates, candidates.end(), is_default),
                    candidates.end());

@@ -114,6 +114,7 @@ std::string parse_signature(std::string_view text, PoolRole role, Signature& sig
   const size_t open = text.rfind('(', close);
   if (close == std::string_view::npos || open == std::string_view::npos)
     return "the arguments must follow in parentheses, as in take(pool, size)";
+  signature.text = text;
   signature.convention.role = role;
   std::string problem = parse_name(trimmed(text.substr(0, open)), signature);
   int8_t position = 0;

@@ -31,6 +31,7 @@ std::string_view trimmed(std::string_view text) {
 std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
   std::vector<std::string_view> parts;
   if (text.empty()) return parts;
+  parts.reserve(8);
   for (size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
     parts.push_back(text.substr(0, end));
     text.remove_prefix(end + separator.size());
