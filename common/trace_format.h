@@ -196,6 +196,7 @@ enum class Detail : uint16_t {
   WrongAllocator,  // mismatched-free: given to a function of another allocator than the block's
   EndedInBulk,     // double-free: the first free is a reset, or the free of the chunk that the block was cut
                    // from
+  BeforeStart,     // overflow: the allocator's own word before the block changed
 };
 
 // When damage came to light.

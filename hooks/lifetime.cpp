@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "hooks/export.h"
-#include "hooks/operator_forms.h"
+
 #include "shim/base/lock.h"
 #include "shim/loader/symbols.h"
 #include "shim/process/descendants.h"
@@ -29,7 +29,7 @@ void record_exit(int status) { record_end(trace::End::Exit, status & 0xff); }
 [[gnu::constructor]] void on_load() {
   ensure_started();
   if (this_thread.entry == nullptr) attach_thread(reserve_thread({}));
-  decide_operators();
+
   prepare_for_descendants();
   // Handlers run in reverse order, and the one that runs all destructors is added after this.
   on_exit([](int status, void*) { record_exit(status); }, nullptr);

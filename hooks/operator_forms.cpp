@@ -1,5 +1,6 @@
 #include "hooks/operator_forms.h"
 
+#include <algorithm>
 #include <string_view>
 
 #include "shim/base/lock.h"
@@ -15,20 +16,47 @@ constinit std::atomic<Operators> operators;
 
 namespace {
 
-// The C++ library's operators, and a foreign allocator's, do what the shim's do.
-bool is_ordinary_definer(const link_map& object) {
-  const std::string_view path = object.l_name;
-  const std::string_view file(path.begin() + (path.rfind('/') + 1), path.end());
-  return &object == backend.library() || file.starts_with("libstdc++") || file.starts_with("libc++");
+constexpr size_t kForms = 20;
+
+// The shim's only C++ exports are the operators.
+std::array<std::string_view, kForms> operator_symbols() {
+  std::array<std::string_view, kForms> symbols;
+  size_t count = 0;
+  DynamicSection(shim_object()).for_each_definition([&](std::string_view name) {
+    if (name.starts_with("_Z") && count < symbols.size()) symbols[count++] = name;
+  });
+  return symbols;
 }
+
+constinit bool has_started_without_operators;
 
 bool is_replaced(std::string_view symbol) {
   const link_map* next = next_definition(symbol).object;
   return definition_ahead_of_shim(symbol).object != nullptr ||
-         (next != nullptr && !is_ordinary_definer(*next));
+         (next != nullptr && !has_ordinary_operators(*next));
 }
 
 }  // namespace
+
+bool has_ordinary_operators(const link_map& object) {
+  const std::string_view path = object.l_name;
+  const std::string_view file(path.begin() + (path.rfind('/') + 1), path.end());
+  return (&object == backend.library() && !backend.is_bypassed()) || file.starts_with("libstdc++") ||
+         file.starts_with("libc++");
+}
+
+void notice_operators_of(const link_map& object) {
+  if (decide_operators() != Operators::Standard || !has_started_without_operators ||
+      has_ordinary_operators(object))
+    return;
+  const DynamicSection section(object);
+  // One that only carries a copy of the C++ library loses nothing by the shim's.
+  if (section.definition("_Znwm") == nullptr || section.definition("_ZSt15get_new_handlerv") != nullptr)
+    return;
+  note_gap(trace::kOwnOperators);
+  operators = Operators::Replaced;
+  withdraw_shim_symbols(operator_symbols());
+}
 
 uintptr_t OperatorForm::next() {
   const uint32_t unloads = rules.unloads;
@@ -44,11 +72,9 @@ Operators decide_operators() {
   ensure_started();
   const Lock lock;
   if (operators != Operators::Undecided) return operators;
-  bool replaced = backend.is_bypassed();
-  // The shim's only C++ exports are the operators.
-  DynamicSection(shim_object()).for_each_definition([&](std::string_view name) {
-    replaced = replaced || (name.starts_with("_Z") && is_replaced(name));
-  });
+  const std::array symbols = operator_symbols();
+  const bool replaced = backend.is_bypassed() || std::any_of(symbols.begin(), symbols.end(), is_replaced);
+  has_started_without_operators = next_definition("_Znwm").object == nullptr;
   if (replaced) note_gap(trace::kOwnOperators);
   return operators = replaced ? Operators::Replaced : Operators::Standard;
 }

@@ -1,6 +1,8 @@
 // The replaceable forms of new and delete, and who else in the process defines them.
 #pragma once
 
+#include <link.h>
+
 #include <atomic>
 #include <cstdint>
 
@@ -25,6 +27,13 @@ enum class Operators : uint8_t { Undecided, Standard, Replaced };
 extern std::atomic<Operators> operators;
 
 Operators decide_operators();
+
+// Whether it is the C++ library or a foreign allocator, whose operators do what the shim's do.
+bool has_ordinary_operators(const link_map& object);
+
+// For each new module, before it is bound. In a program without C++, a plugin would get its own operators,
+// and so the shim's make way for them. Needs the lock.
+void notice_operators_of(const link_map& object);
 
 // If the program replaces any form, the others must reach it just as the C++ library's do, so the shim passes
 // all of them on and watches the malloc calls underneath.

@@ -16,6 +16,8 @@ add_library(whofreed_shim STATIC
   ledger/ledger.cpp ledger/tier.cpp
   loader/dynamic_section.cpp loader/image.cpp loader/modules.cpp loader/private_library.cpp
   loader/symbols.cpp
+  pools/bad_release.cpp pools/chunks.cpp pools/entry_point.cpp pools/instance.cpp pools/pool.cpp
+  pools/pool_call.cpp pools/running_calls.cpp
   process/crash.cpp process/descendants.cpp process/ending.cpp process/fatal_signals.cpp process/start.cpp
   record/announce.cpp record/catalog.cpp record/evidence.cpp record/process_record.cpp record/trace_file.cpp
   stacks/rules.cpp stacks/sites.cpp stacks/unwinder.cpp stacks/walker.cpp

@@ -55,6 +55,21 @@ enum class Relocation { Unsupported, None, Relative, Absolute, ThreadOffset, Tls
 
 Relocation relocation_of(uint32_t type);
 
+// The vector registers in full. Valid when zeroed.
+class VectorState {
+ public:
+  void save();
+  void restore() const;
+
+ private:
+  alignas(64) std::array<std::byte, 4096> area_{};
+};
+
+extern "C" const char whofreed_thunk_return[];
+
+// Where a patched function returns to.
+inline uintptr_t thunk_return_address() { return reinterpret_cast<uintptr_t>(whofreed_thunk_return); }
+
 extern "C" void whofreed_call_on_stack(void* argument, void (*function)(void*), void* stack_top);
 
 }  // namespace whofreed

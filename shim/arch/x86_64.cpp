@@ -1,5 +1,7 @@
+#include <cpuid.h>
 #include <elf.h>
 
+#include <optional>
 #include <string_view>
 
 #include "shim/arch/machine.h"
@@ -9,6 +11,16 @@ namespace whofreed {
 namespace {
 
 using namespace std::string_view_literals;
+
+constexpr unsigned kVectorComponents = 0xe6;  // SSE, AVX and AVX-512
+
+// Without XSAVE there are only the registers that the thunk saves.
+bool has_wide_vectors() {
+  static constinit std::optional<bool> known;
+  if (unsigned ecx = 0, other = 0; !known)
+    known = __get_cpuid(1, &other, &other, &ecx, &other) != 0 && (ecx & bit_OSXSAVE) != 0;
+  return *known;
+}
 
 bool code_is(uintptr_t address, std::string_view bytes) {
   return is_readable(address) && is_readable(address + bytes.size() - 1) &&
@@ -54,6 +66,14 @@ void Registers::undo_call() {
   if (return_address == 0) return;
   values[kPc] = return_address - 1;
   values[kSp] += sizeof return_address;
+}
+
+void VectorState::save() {
+  if (has_wide_vectors()) asm volatile("xsave %0" : "+m"(area_) : "a"(kVectorComponents), "d"(0));
+}
+
+void VectorState::restore() const {
+  if (has_wide_vectors()) asm volatile("xrstor %0" : : "m"(area_), "a"(kVectorComponents), "d"(0) : "memory");
 }
 
 bool is_signal_return(uintptr_t pc) {

@@ -10,7 +10,9 @@ namespace whofreed {
 // child's first call notices that it is a new process.
 struct alignas(kPageSize) ForkPage {
   std::atomic<bool> started;
-  alignas(64) std::atomic<bool> locked;
+  std::atomic<int>
+      pid;  // 0 until the process has started or run fork's handlers; a vfork child sees its parent's
+  alignas(64) std::atomic<uintptr_t> lock_holder;
   alignas(64) std::atomic<int> scanners;  // threads that are checking every block
 };
 

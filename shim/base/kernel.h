@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -37,6 +38,24 @@ inline rlim_t resource_limit(int resource) {
   kernel(SYS_getrlimit, resource, &limit);
   return limit.rlim_cur;
 }
+
+inline bool is_address_space_limited() {
+  return resource_limit(RLIMIT_AS) != RLIM_INFINITY || resource_limit(RLIMIT_DATA) != RLIM_INFINITY;
+}
+
+class BlockedSignals {
+ public:
+  BlockedSignals() {
+    const uint64_t all = ~uint64_t{0};
+    kernel(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before_, sizeof before_);
+  }
+  BlockedSignals(const BlockedSignals&) = delete;
+  BlockedSignals& operator=(const BlockedSignals&) = delete;
+  ~BlockedSignals() { kernel(SYS_rt_sigprocmask, SIG_SETMASK, &before_, nullptr, sizeof before_); }
+
+ private:
+  uint64_t before_ = 0;
+};
 
 // The shim keeps no descriptor between calls, since the program may close or count them.
 class File {

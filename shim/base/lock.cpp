@@ -1,7 +1,5 @@
 #include "shim/base/lock.h"
 
-#include <csignal>
-
 #include "shim/arch/machine.h"
 #include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
@@ -13,42 +11,63 @@ constinit ForkPage fork_page;
 
 namespace {
 
-constexpr size_t kSideStackSize = size_t{256} << 10;
+constexpr size_t kSideStackSize = size_t{512} << 10;
 constexpr unsigned kSpins = 200;
 
 alignas(16) constinit std::array<char, kSideStackSize> side_stack{};
-constinit thread_local unsigned lock_depth;
+constinit VectorState vectors;
+constinit bool keeps_vectors;
 constinit thread_local bool on_side_stack;
 
-}  // namespace
+bool try_lock() {
+  uintptr_t nobody = 0;
+  return fork_page.lock_holder.compare_exchange_strong(nobody, thread_pointer(), std::memory_order_acquire);
+}
 
-Lock::Lock() {
-  if (lock_depth++ > 0) return;
-  for (unsigned attempt = 0; fork_page.locked.load(std::memory_order_relaxed) ||
-                             fork_page.locked.exchange(true, std::memory_order_acquire);
-       ++attempt) {
+void wait_until_unlocked() {
+  for (unsigned attempt = 0; fork_page.lock_holder.load(std::memory_order_relaxed) != 0; ++attempt) {
     attempt < kSpins ? spin_pause() : back_off(attempt - kSpins);
   }
 }
 
-Lock::~Lock() {
-  if (lock_depth == 1) fork_page.locked.store(false, std::memory_order_release);
-  --lock_depth;
+void run_on_side_stack(void (*work)(void*), void* context) {
+  on_side_stack = true;
+  const bool keeps = keeps_vectors;
+  if (keeps) vectors.save();
+  whofreed_call_on_stack(context, work, side_stack.data() + side_stack.size());
+  if (keeps) vectors.restore();
+  on_side_stack = false;
 }
+
+}  // namespace
+
+bool holds_lock() { return fork_page.lock_holder.load(std::memory_order_relaxed) == thread_pointer(); }
+
+void unlock() { fork_page.lock_holder.store(0, std::memory_order_release); }
+
+Lock::Lock() : is_outermost_(!holds_lock()) {
+  while (is_outermost_ && !try_lock()) wait_until_unlocked();
+}
+
+Lock::~Lock() {
+  if (is_outermost_) unlock();
+}
+
+void keep_vectors_aside() { keeps_vectors = true; }
 
 void run_aside(void (*work)(void*), void* context) {
   if (on_side_stack) return work(context);
   const KeepErrno keep;
-  const uint64_t all = ~uint64_t{0};
-  uint64_t previous = 0;
-  kernel(SYS_rt_sigprocmask, SIG_SETMASK, &all, &previous, sizeof all);
-  {
-    const Lock lock;
-    on_side_stack = true;
-    whofreed_call_on_stack(context, work, side_stack.data() + side_stack.size());
-    on_side_stack = false;
+  const bool is_outermost = !holds_lock();
+  // The wait is open to signals: a garbage collector may have stopped the holder, and wants to stop this
+  // thread too.
+  for (;; wait_until_unlocked()) {
+    const BlockedSignals blocked;
+    if (is_outermost && !try_lock()) continue;
+    run_on_side_stack(work, context);
+    if (is_outermost) unlock();
+    return;
   }
-  kernel(SYS_rt_sigprocmask, SIG_SETMASK, &previous, nullptr, sizeof previous);
 }
 
 }  // namespace whofreed

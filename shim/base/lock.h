@@ -14,7 +14,18 @@ class Lock {
   Lock(const Lock&) = delete;
   Lock& operator=(const Lock&) = delete;
   ~Lock();
+
+ private:
+  bool is_outermost_;
 };
+
+bool holds_lock();
+
+// For a thread that has jumped out of the scope of its Lock.
+void unlock();
+
+// From now on `aside` keeps the vector registers too, which the callers of a patched function may rely on.
+void keep_vectors_aside();
 
 void run_aside(void (*work)(void*), void* context);
 

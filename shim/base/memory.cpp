@@ -80,6 +80,13 @@ void* permanent_memory(size_t size) {
   }
 }
 
+std::string_view keep_text(std::string_view text) {
+  char* copy = permanent<char>(text.size() + 1);
+  if (copy == nullptr) return "";
+  text.copy(copy, text.size());
+  return {copy, text.size()};
+}
+
 bool is_readable(uintptr_t address) {
   // rt_sigprocmask reads its set before it rejects an unknown action, and sandboxes allow it.
   constexpr size_t kSetSize = 8;

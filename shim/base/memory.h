@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <string_view>
 
 #include "shim/arch/machine.h"
 
@@ -58,6 +59,9 @@ template <typename T>
 T* permanent(size_t count = 1) {
   return static_cast<T*>(permanent_memory(count * sizeof(T)));
 }
+
+// A copy with a final zero; empty if there is no memory.
+std::string_view keep_text(std::string_view text);
 
 // Asks the kernel, so it costs a system call.
 bool is_readable(uintptr_t address);

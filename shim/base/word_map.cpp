@@ -15,7 +15,9 @@ bool WordMap::store(uint64_t key, uint64_t value) {
     if (entry.value != 0) put(larger, entry.key, entry.value);
     if (entry.key != 0) --size_;
   };
-  if (size_ * 2 >= table_.entries().size() && !table_.grow(move)) return false;
+  uint64_t seen = 0;
+  place_of(table_, key, seen);
+  if (seen == 0 && size_ * 2 >= table_.entries().size() && !table_.grow(move)) return false;
   put(table_, key, value);
   return true;
 }

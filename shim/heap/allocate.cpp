@@ -2,6 +2,8 @@
 
 #include "shim/heap/heap.h"
 #include "shim/heap/steps.h"
+#include "shim/loader/modules.h"
+#include "shim/process/module_watch.h"
 #include "shim/record/process_record.h"
 
 namespace whofreed {
@@ -15,15 +17,18 @@ void lose_track() {
 
 bool enter_block(const Call& call, uintptr_t address, const Request& request, Source source) {
   const Actor actor = call.actor();
-  if (backend.pads()) write_guard(address, request.size);
-  if (!heap.ledger.insert(address, request.size, span_of(request.size), actor,
-                          label_for(request.form, source)))
-    return false;
+  if (backend.pads()) Guard(address, request.size).write();
+  Label label = label_for(request.form, source);
+  if (backend.pads() && source == Source::Next) label.qualifier |= glibc_header_digest(address);
+  if (!heap.ledger.insert(address, request.size, span_of(request.size), actor, label)) return false;
   count_allocation(call, request.size);
   return true;
 }
 
 void* allocate_small(const Call& call, const Request& request) {
+  if (is_in_loader(call.caller().pc())) [[unlikely]] {
+    watch_new_modules();
+  }
   if (request.size > Backend::kLargestSmall || request.alignment > Backend::kLargestSmallAlignment ||
       call.is_nested() || this_thread.has_ended) [[unlikely]] {
     return nullptr;
@@ -37,11 +42,11 @@ void* allocate_small(const Call& call, const Request& request) {
   if (block == nullptr) [[unlikely]] {
     return nullptr;
   }
-  if (request.zeroed) std::memset(block, 0, request.size);
+  if (request.zeroed) libc_memset(block, 0, request.size);
   if (is_common) [[likely]] {
     if (const Ledger::CommonSlot slot = heap.ledger.common_slot(address_of(block))) [[likely]] {
       const Actor actor = call.actor();
-      write_guard(address_of(block), request.size);
+      Guard(address_of(block), request.size).write();
       slot.insert(request.size, actor, label_for(request.form, Source::Mimalloc));
       count_allocation(call, request.size);
       return block;

@@ -51,8 +51,7 @@ void Backend::choose(bool want_mimalloc) {
     note_gap(trace::kOwnMalloc);
   }
   // mimalloc sets aside much address space for each thread.
-  uses_mimalloc_ =
-      want_mimalloc && library_ == nullptr && resource_limit(RLIMIT_AS) == RLIM_INFINITY && load_mimalloc();
+  uses_mimalloc_ = want_mimalloc && library_ == nullptr && !is_address_space_limited() && load_mimalloc();
 }
 
 trace::Heap Backend::kind() const {

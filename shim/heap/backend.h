@@ -20,7 +20,7 @@ enum class Source : uint8_t { Next, Mimalloc };
 class Backend {
  public:
   static constexpr size_t kLargestSmall = size_t{64} << 10;
-  static constexpr size_t kLargestSmallAlignment = 1024;
+  static constexpr size_t kLargestSmallAlignment = 128;  // mimalloc 2.0 misaligns some sizes beyond this
 
   // Once, under the lock.
   void choose(bool want_mimalloc);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <utility>
 
+#include "shim/base/kernel.h"
 #include "shim/heap/heap.h"
 #include "shim/record/evidence.h"
 
@@ -29,10 +30,11 @@ Change guard_change(const Block& block) {
   if (!block.is_known() || !backend.pads() || !is_readable(block.end()) ||
       !is_readable(block.address + span - 1))
     return {};
+  const Guard guard(block.address, block.size);
   size_t from = block.size;
   size_t to = span;
-  while (from < to && load<uint8_t>(block.address + from) == kGuardByte) ++from;
-  while (from < to && load<uint8_t>(block.address + to - 1) == kGuardByte) --to;
+  while (from < to && guard.is_intact_at(block.address + from)) ++from;
+  while (from < to && guard.is_intact_at(block.address + to - 1)) --to;
   return {from, to, from == block.size, from < to && to == span};
 }
 
@@ -86,7 +88,10 @@ void explain_blocks_after(const Block& block, Evidence& evidence) {
 }
 
 void report_overflow(Block block, Change change, trace::Moment moment, const Call* freeing) {
-  if (is_reported(heap.ledger.set_flag(block.address, kDamageReported))) return;
+  // A block that is being freed is checked only once, and may yet be written to in quarantine.
+  if ((freeing == nullptr || change.ran_through()) &&
+      is_reported(heap.ledger.set_flag(block.address, kDamageReported)))
+    return;
   block.state = Block::State::Live;
   Evidence evidence(trace::Kind::Overflow, heap.name, block.address);
   evidence.add_block(block);
@@ -124,6 +129,18 @@ Change check_guard(const Block& block, trace::Moment moment, const Call* freeing
   return change;
 }
 
+void report_changed_header(const Call& call, const Block& block) {
+  // The block whose overrun did it may have been freed since.
+  if (is_reported(block) || guard_change(block_before(block)).ran_through())
+    return (void)blame_earlier_block(block, trace::Moment::Free);
+  Evidence evidence(trace::Kind::Overflow, heap.name, block.address);
+  evidence.add_block(block);
+  evidence.add_context(trace::Role::Free, call.actor());
+  evidence.finding.moment = trace::Moment::Free;
+  evidence.finding.detail = trace::Detail::BeforeStart;
+  evidence.record();
+}
+
 // A bug that repeats without end must not use up all memory.
 bool is_out_of_room_to_withhold(const Block& block) {
   return withheld_bytes.fetch_add(guarded_span(block.size)) > kMostWithheldBytes;
@@ -132,11 +149,17 @@ bool is_out_of_room_to_withhold(const Block& block) {
 }  // namespace
 
 bool check_guard_at_free(const Call& call, const Block& block) {
+  if (!call.can_report()) return true;
   // Only a page-aligned block can have its guard on a page that the program protected.
-  if (call.is_nested() || (block.address % kPageSize == 0 && !is_readable(block.end())) ||
-      is_guard_intact(block.address, block.size))
-    return true;
-  return !check_guard(block, trace::Moment::Free, &call).at_end || is_out_of_room_to_withhold(block);
+  const bool is_protected = block.address % kPageSize == 0 && !is_readable(block.end());
+  const bool is_sound = is_protected || Guard(block.address, block.size).is_intact() ||
+                        !check_guard(block, trace::Moment::Free, &call).at_end;
+  if (source_of(block) == Source::Next &&
+      glibc_header_digest(block.address) != (block.label.qualifier & kHeaderDigestMask)) {
+    report_changed_header(call, block);
+    return false;
+  }
+  return is_sound || is_out_of_room_to_withhold(block);
 }
 
 bool report_write_after_free(uintptr_t address, trace::Moment moment) {
@@ -150,17 +173,19 @@ bool report_write_after_free(uintptr_t address, trace::Moment moment) {
     if (change.ran_through()) explain_blocks_after(block, evidence);
     evidence.record();
   }
-  return !change.at_end || is_out_of_room_to_withhold(block);
+  return is_out_of_room_to_withhold(block);
 }
 
 void check_all_blocks(trace::Moment moment) {
+  // A handler that freed a block would wait for this very scan.
+  const BlockedSignals blocked;
   const ScanPause pause;
   // The program may have protected pages, or kept them from a forked child.
   ReadablePages readable;
   if (backend.pads()) {
     heap.ledger.for_each_live([&](const Block& block) {
       if (readable.contains(block.end(), guarded_span(block.size) - block.size) &&
-          !is_guard_intact(block.address, block.size)) {
+          !Guard(block.address, block.size).is_intact()) {
         check_guard(heap.ledger.find(block.address), moment, nullptr);
       }
     });

@@ -6,6 +6,8 @@
 
 namespace whofreed {
 
+inline constexpr BlockFlag kDamageReported = kOwnMeaning;
+
 // These two give false if the block must not go back to its allocator, whose own data next to it may be
 // damaged. `block` as it was before `call` freed it.
 bool check_guard_at_free(const Call& call, const Block& block);

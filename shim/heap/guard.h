@@ -2,45 +2,60 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
+#include "shim/base/hash.h"
 #include "shim/base/memory.h"
 
 namespace whofreed {
 
-// Not zero, not text and not a small number, so that a stray write is unlikely to store the same.
-inline constexpr uint8_t kGuardByte = 0xcb;
-inline constexpr uint64_t kGuardWord = uint64_t{0x0101010101010101} * kGuardByte;
-
 // A block with 8 or more guard bytes, and no shorter than the granule of the ledger's common tier.
 constexpr size_t guarded_span(size_t size) {
-  return std::max<size_t>(32, round_up(size + sizeof kGuardWord, 16));
+  return std::max<size_t>(32, round_up(size + sizeof(uint64_t), 16));
 }
 
-// The guard has 8 to 32 bytes, so four words that may overlap cover it without a branch.
-struct GuardWords {
-  uintptr_t first, second, third, last;
-
-  GuardWords(uintptr_t address, size_t size)
-      : first(address + size), last(address + guarded_span(size) - sizeof kGuardWord) {
-    second = std::min(first + sizeof kGuardWord, last);
-    third = std::min(second + sizeof kGuardWord, last);
+// Its bytes differ from block to block, so that copying one element too many shows. Each is from 0x80 to
+// 0x9f: not zero, not ASCII, and as a floating-point number so tiny that adding to it shows.
+class Guard {
+ public:
+  Guard(uintptr_t block, size_t size)
+      : word_(((block * kGoldenRatio >> 3) & 0x1f1f1f1f1f1f1f1f) | 0x8080808080808080),
+        first_(block + size),
+        last_(block + guarded_span(size) - sizeof word_) {
+    word_ ^= word_ >> 32 & 0x1f1f1f1f;  // the low bits of the product depend on few of the address's
   }
+
+  void write() const {
+    store(first_, word_at_first());
+    store(before_last(2), word_);
+    store(before_last(1), word_);
+    store(last_, word_);
+  }
+
+  [[nodiscard]] bool is_intact() const {
+    return ((load(first_) ^ word_at_first()) | (load(before_last(2)) ^ word_) |
+            (load(before_last(1)) ^ word_) | (load(last_) ^ word_)) == 0;
+  }
+
+  [[nodiscard]] bool is_intact_at(uintptr_t address) const {
+    return load<uint8_t>(address) == static_cast<uint8_t>(word_ >> 8 * (address % sizeof word_));
+  }
+
+ private:
+  // There are 8 to 32 bytes, so four words that may overlap cover them without a branch. Only the first is
+  // unaligned.
+  [[nodiscard]] uint64_t word_at_first() const {
+    return std::rotr(word_, static_cast<int>(8 * (first_ % sizeof word_)));
+  }
+  [[nodiscard]] uintptr_t before_last(size_t words) const {
+    return std::max(last_ - words * sizeof word_, round_up(first_, sizeof word_));
+  }
+
+  uint64_t word_;
+  uintptr_t first_;
+  uintptr_t last_;
 };
-
-inline void write_guard(uintptr_t address, size_t size) {
-  const GuardWords at(address, size);
-  store(at.first, kGuardWord);
-  store(at.second, kGuardWord);
-  store(at.third, kGuardWord);
-  store(at.last, kGuardWord);
-}
-
-inline bool is_guard_intact(uintptr_t address, size_t size) {
-  const GuardWords at(address, size);
-  return ((load(at.first) ^ kGuardWord) | (load(at.second) ^ kGuardWord) | (load(at.third) ^ kGuardWord) |
-          (load(at.last) ^ kGuardWord)) == 0;
-}
 
 }  // namespace whofreed

@@ -41,6 +41,14 @@ struct Release {
 
 inline Source source_of(const Block& block) { return static_cast<Source>(block.label.source); }
 
+// glibc keeps a block's length in the word before it, and aborts if that is damaged. A digest of it shares
+// the label's qualifier with the alignment. The lowest bit is left out, since it describes the block before.
+inline constexpr uint32_t kHeaderDigestMask = ~uint32_t{0xff};
+inline uint32_t glibc_header_digest(uintptr_t block) {
+  return static_cast<uint32_t>(fold_product(load(block - sizeof(size_t)) | 1, kGoldenRatio)) &
+         kHeaderDigestMask;
+}
+
 // The bytes that belong to a block of this size, with its guard.
 inline size_t span_of(size_t size) {
   // A size that nothing can serve goes on unchanged, to fail where it would have.

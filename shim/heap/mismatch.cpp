@@ -2,6 +2,7 @@
 
 #include "shim/base/lock.h"
 #include "shim/heap/private_operators.h"
+#include "shim/record/process_record.h"
 #include "shim/tracking/bad_free.h"
 
 namespace whofreed {
@@ -23,11 +24,18 @@ bool has_innocent_explanation(const Call& call, const Block& block, Family relea
 }  // namespace
 
 void report_mismatch(const Call& call, uintptr_t address, const Block& block, Release how) {
-  if (call.is_nested()) return;
+  // Blocks that the shim's operators made may outlive their use.
+  if (!call.can_report() ||
+      ((process_record().gaps & trace::kOwnOperators) != 0 && form_of(block).family != how.form.family))
+    return;
   BadFree evidence(trace::Kind::MismatchedFree, call, heap, address);
   evidence.add_block(block);
-  if (evidence.counted_as_repeat()) return;
   trace::Finding& finding = evidence.finding;
+  // Telling an error from a note reads files, so a repeat of either comes first.
+  for (const trace::Severity severity : {trace::Severity::Note, trace::Severity::Error}) {
+    finding.severity = severity;
+    if (evidence.counted_as_repeat()) return;
+  }
   const Form form = form_of(block);
   if (form.family != how.form.family) {
     finding.detail = trace::Detail::WrongFamily;

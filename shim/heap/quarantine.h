@@ -56,6 +56,11 @@ class Quarantine {
 
   void prepare();
 
+  // Its blocks stay out of reuse for good.
+  void forget() {
+    for (Ring* ring : {&small_, &large_}) *ring = {.entries = ring->entries};
+  }
+
   [[nodiscard]] bool takes(size_t length) const { return length < length_limit_; }
   [[nodiscard]] bool is_empty() const { return small_.size() + large_.size() == 0; }
   [[nodiscard]] size_t held_bytes() const { return small_.bytes + large_.bytes; }

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "shim/heap/steps.h"
+#include "shim/pools/chunks.h"
 
 namespace whofreed {
 namespace {
@@ -45,7 +46,7 @@ void* move_block(const Call& call, const Block& block, size_t size, bool is_soun
   if (moved == nullptr) return nullptr;
   // A foreign allocator lets the program use all that it rounded up to.
   const bool ask = !backend.pads() && backend.can_measure();
-  std::memcpy(moved, pointer_to(block.address),
+  libc_memcpy(moved, pointer_to(block.address),
               std::min(size, ask ? backend.next_usable_size(pointer_to(block.address)) : block.size));
   if (is_sound) retire_block(call, block);
   return moved;
@@ -75,9 +76,11 @@ void* move_block(const Call& call, const Block& block, size_t size, bool is_soun
   }
   if (result == nullptr && size > 0) {
     restore_block(block);
-  } else {
-    count_free(call, heap, block);
+    return nullptr;
   }
+  count_free(call, heap, block, Handoff::ListedOutsidePools);
+  if ((block.flags & kHoldsBlocks) != 0)
+    result == pointer ? (void)heap.ledger.set_flag(address, kHoldsBlocks) : end_blocks_in(call, block);
   return result;
 }
 
@@ -94,7 +97,7 @@ void* reallocate(const Call& call, void* pointer, size_t size) {
   const size_t kept = std::min(size, slot.size());
   void* moved = allocate(call, {size});
   if (moved == nullptr) return nullptr;
-  std::memcpy(moved, pointer, kept);
+  libc_memcpy(moved, pointer, kept);
   release(call, pointer, {});
   return moved;
 }

@@ -3,6 +3,8 @@
 #include "shim/base/lock.h"
 #include "shim/heap/steps.h"
 #include "shim/loader/modules.h"
+#include "shim/pools/bad_release.h"
+#include "shim/pools/chunks.h"
 #include "shim/stacks/rules.h"
 #include "shim/tracking/bad_free.h"
 
@@ -57,7 +59,8 @@ bool can_read(const Block& block, size_t length) {
 
 // `block` as it was before `call` freed it.
 [[gnu::noinline]] void finish_release(const Call& call, const Block& block, Release how) {
-  count_free(call, heap, block);
+  count_free(call, heap, block, Handoff::ListedOutsidePools);
+  if ((block.flags & kHoldsBlocks) != 0) end_blocks_in(call, block);
   if (check_released(call, block, how)) retire_block(call, block);
 }
 
@@ -119,7 +122,7 @@ bool refuse_release(const Call& call, uintptr_t address, const Block& known, Rel
     }
   }
   if (!known.is_freed() && !backend.sees_all() && !is_certainly_no_block(call, address)) return false;
-  report_bad_free(call, heap, address, known);
+  if (!report_pool_block_given_to_heap(call, address)) report_bad_free(call, heap, address, known);
   return true;
 }
 
@@ -138,7 +141,7 @@ void release(const Call& call, void* pointer, Release how) {
   const size_t size = slot.size();
   const Actor allocated = slot.allocated();
   if (fork_page.scanners != 0 || (how.size != Release::kUnsized && how.size != size) ||
-      !is_guard_intact(address, size) || !call.workspace().quarantine.takes(guarded_span(size)))
+      !Guard(address, size).is_intact() || !call.workspace().quarantine.takes(guarded_span(size)))
       [[unlikely]] {
     return finish_release(call,
                           {.address = address,
@@ -148,7 +151,7 @@ void release(const Call& call, void* pointer, Release how) {
                            .allocated = allocated},
                           how);
   }
-  count_free(heap, address, size, allocated, actor);
+  count_free(heap, address, size, allocated, actor, Handoff::ListedOutsidePools);
   const Quarantine::Entry entry(address, guarded_span(size), label.source, Quarantine::Entry::kWhole);
   if (call.workspace().quarantine.admit_small(entry, Evict{call.workspace().spare_blocks})) [[unlikely]] {
     relieve_crowding(call);

@@ -7,6 +7,11 @@
 
 namespace whofreed {
 
+// glibc's fast ones, for the program's blocks. The plain names lead to the library's own: see
+// hooks/CMakeLists.txt.
+void* libc_memset(void* target, int byte, size_t size) asm("__real_memset");
+void* libc_memcpy(void* target, const void* source, size_t size) asm("__real_memcpy");
+
 // For when a block could not be entered in the ledger.
 void lose_track();
 
@@ -18,12 +23,7 @@ inline Label label_for(Form form, Source source) {
 bool enter_block(const Call& call, uintptr_t address, const Request& request, Source source);
 
 // Makes `block` live as it was. Its slot is there, so this cannot fail.
-inline void restore_block(const Block& block) {
-  heap.ledger.insert(block.address, block.size, span_of(block.size), block.allocated, block.label);
-  for (const BlockFlag flag : {kDamageReported, kHoldsBlocks, kInFlight}) {
-    if ((block.flags & flag) != 0) heap.ledger.set_flag(block.address, flag);
-  }
-}
+inline void restore_block(const Block& block) { heap.ledger.put(block, span_of(block.size)); }
 
 // Looks over a block that `call` has just won in the ledger. False if it must not go back to its allocator.
 bool check_released(const Call& call, const Block& block, Release how);

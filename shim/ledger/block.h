@@ -28,7 +28,7 @@ struct Label {
 };
 
 enum BlockFlag : uint8_t {
-  kDamageReported = 1U << 0,
+  kOwnMeaning = 1U << 0,   // for each allocator to define
   kHoldsBlocks = 1U << 1,  // another allocator has cut blocks from it
   kInFlight = 1U << 2,     // a pending request uses it
 };

@@ -21,36 +21,51 @@ namespace whofreed {
 
 Block Ledger::find(uintptr_t address) const { return locate(address).block(address); }
 
-Block Ledger::release(uintptr_t address, Actor actor) {
+Block Ledger::release(uintptr_t address, Actor actor, uint32_t qualifier) {
   for (;;) {
     Place place = locate(address);
-    const Block block = place.block(address);
-    if (!block.is_live() ||
-        place.slot->status.compare_exchange_strong(place.status, Slot::freed_status(place.status, actor)))
-      return block;
+    const uint64_t seen = place.status;
+    if (Slot::state_in(seen) != Block::State::Live) return place.block(address);
+    if (const uint32_t own = Slot::label_in(seen).qualifier; own != qualifier && own != 0 && qualifier != 0)
+      return {};
+    // Nothing else in the slot changes until the block has gone back to its allocator.
+    if (place.slot->status.compare_exchange_strong(place.status, Slot::freed_status(seen, actor)))
+      return place.block(address);
   }
 }
 
-bool Ledger::insert(uintptr_t address, size_t size, size_t span, Actor actor, Label label) {
-  if (address >= kAddressLimit) return false;
-  const size_t tier = tier_for(address, span);
+[[gnu::always_inline]] inline Slot* Ledger::make_slot(size_t tier, uintptr_t address) {
+  if (address >= kAddressLimit) return nullptr;
   const uintptr_t index = address >> granule_bits(tier);
   const uint32_t in_use = tiers_in_use_.load(std::memory_order_acquire);
   Slot* slot = tiers_[tier].find(shape(tier), index);
-  if (slot == nullptr) {
+  if (slot == nullptr) [[unlikely]] {
     tiers_in_use_.fetch_or(1U << tier);
     slot = tiers_[tier].make(shape(tier), index);
-  }
-  if (slot == nullptr) {
-    erase(address);
-    return false;
+    if (slot == nullptr) erase(address);
   }
   // An earlier block at this address in a lower tier would hide the new one.
-  for (uint32_t lower = in_use & ((1U << tier) - 1); lower != 0; lower &= lower - 1) {
+  for (uint32_t lower = in_use & ((1U << tier) - 1); lower != 0; lower &= lower - 1)
     erase_in(std::countr_zero(lower), address);
-  }
-  fill(*slot, shape(tier), address, size, actor, label);
-  return true;
+  return slot;
+}
+
+bool Ledger::insert(uintptr_t address, size_t size, size_t span, Actor actor, Label label) {
+  const size_t tier = tier_for(address, span);
+  Slot* slot = make_slot(tier, address);
+  if (slot != nullptr) fill(*slot, shape(tier), address, size, actor, Slot::live_status(address, label));
+  return slot != nullptr;
+}
+
+bool Ledger::put(const Block& block, size_t span) {
+  const size_t tier = tier_for(block.address, std::max(span, block.size));
+  const uint64_t live = Slot::live_status(block.address, block.label) | uint64_t{block.flags}
+                                                                            << Slot::kFlagsShift;
+  Slot* slot = make_slot(tier, block.address);
+  if (slot != nullptr)
+    fill(*slot, shape(tier), block.address, block.size, block.allocated,
+         block.is_live() ? live : Slot::freed_status(live, block.freed));
+  return slot != nullptr;
 }
 
 void Ledger::erase_in(size_t tier, uintptr_t address) {

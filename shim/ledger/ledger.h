@@ -26,7 +26,12 @@ class Ledger {
   bool insert(uintptr_t address, size_t size, size_t span, Actor actor, Label label);
 
   // Gives the block as it was before. If that is live, this call is the one that freed it.
-  Block release(uintptr_t address, Actor actor);
+  // A live block whose qualifier is neither 0 nor a non-zero `qualifier` is left alone, and counts as
+  // unknown.
+  Block release(uintptr_t address, Actor actor, uint32_t qualifier = 0);
+
+  // Makes the ledger hold `block` as it is, live or freed. Its span is its size unless given.
+  bool put(const Block& block, size_t span = 0);
 
   [[nodiscard]] Block find(uintptr_t address) const;
 
@@ -37,7 +42,7 @@ class Ledger {
     explicit operator bool() const { return slot_ != nullptr; }
 
     void insert(size_t size, Actor actor, Label label) const {
-      fill(*slot_, shape(kCommonTier), address_, size, actor, label);
+      fill(*slot_, shape(kCommonTier), address_, size, actor, Slot::live_status(address_, label));
     }
 
     // Whether the block is live, has this label and has no flag.
@@ -147,13 +152,14 @@ class Ledger {
     return uintptr_t{1} << (tier < kCommonTier ? granule_bits(kCommonTier) : granule_bits(tier) + 4);
   }
 
-  static void fill(Slot& slot, Tier::Shape shape, uintptr_t address, size_t size, Actor actor, Label label) {
+  static void fill(Slot& slot, Tier::Shape shape, uintptr_t address, size_t size, Actor allocated,
+                   uint64_t status) {
     if (!shape.is_small()) {
       slot.address.store(address, std::memory_order_relaxed);
       slot.size.store(size, std::memory_order_relaxed);
     }
-    slot.origin.store(Slot::payload(actor) | (shape.is_small() ? size : 0), std::memory_order_relaxed);
-    slot.status.store(Slot::live_status(address, label), std::memory_order_release);
+    slot.origin.store(Slot::payload(allocated) | (shape.is_small() ? size : 0), std::memory_order_relaxed);
+    slot.status.store(status, std::memory_order_release);
   }
 
   static uintptr_t start_of(const Slot& slot, uint64_t status, Tier::Shape shape, uintptr_t index) {
@@ -163,6 +169,7 @@ class Ledger {
 
   [[nodiscard]] Place locate_in(size_t tier, uintptr_t address) const;
   [[nodiscard]] Place locate(uintptr_t address) const;
+  Slot* make_slot(size_t tier, uintptr_t address);
   void erase_in(size_t tier, uintptr_t address);
 
   template <typename Visit>

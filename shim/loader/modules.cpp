@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <limits>
 
@@ -23,19 +24,14 @@ constinit size_t module_count;
 constinit WordMap id_by_object;
 constinit const Module* last_found;
 
-// The shim's private libraries are loaded before any other module is looked at, so they have the first ids.
-constinit size_t private_count;
+// The objects whose pools have been looked for.
+constinit WordMap searched_objects;
 
-std::string_view keep(std::string_view text) {
-  char* copy = permanent<char>(text.size() + 1);
-  if (copy == nullptr) return "";
-  text.copy(copy, text.size());
-  return {copy, text.size()};
-}
+constinit std::array<const Module*, 4> private_modules{};
 
 Path path_of(const link_map& object, const Image& image) {
   const std::string_view name = object.l_name;
-  if (name.starts_with('/')) return Path(name);
+  if (name.starts_with('/') || name.starts_with("linux-vdso")) return Path(name);
   // The program has no name here, and a relative one depends on the folder at the time of loading.
   const std::optional<Mapping> mapping = mapping_at(image.start());
   return mapping && mapping->name.view().starts_with('/') ? mapping->name : Path(name);
@@ -58,7 +54,7 @@ Module describe(const Image& image, std::string_view path) {
 }
 
 Module* add(const Module& wanted) {
-  for (size_t id = module_count; id > private_count; --id) {
+  for (size_t id = module_count; id > 0; --id) {
     Module& known = *modules[id];
     if (known.bias == wanted.bias && known.path == wanted.path && known.build_id == wanted.build_id &&
         known.modified_at == wanted.modified_at) {
@@ -70,8 +66,8 @@ Module* add(const Module& wanted) {
   if (module == nullptr) return nullptr;
   *module = wanted;
   module->id = static_cast<ModuleId>(module_count + 1);
-  module->path = keep(wanted.path);
-  module->build_id = keep(wanted.build_id);
+  module->path = keep_text(wanted.path);
+  module->build_id = keep_text(wanted.build_id);
   modules[module->id] = module;
   module_count = module->id;
   return module;
@@ -104,8 +100,8 @@ const Module* module_of(const link_map& object) {
 
 const Module* module_at(uintptr_t address) {
   if (last_found != nullptr && last_found->is_loaded && last_found->contains(address)) return last_found;
-  for (size_t id = 1; id <= private_count; ++id) {
-    if (modules[id]->contains(address)) return modules[id];
+  for (const Module* module : private_modules) {
+    if (module != nullptr && module->contains(address)) return module;
   }
   const link_map* nearest = nearest_object(address);
   const Module* module = nearest != nullptr ? module_of(*nearest) : nullptr;
@@ -130,10 +126,23 @@ const Module* module_by_id(ModuleId id) { return modules[id]; }
 void add_private_module(const Image& image) {
   Module described = describe(image, "");
   described.is_shim = true;
-  if (add(described) != nullptr) private_count = module_count;
+  *std::find(private_modules.begin(), private_modules.end() - 1, nullptr) = add(described);
+}
+
+const link_map* first_unsearched_object() {
+  const link_map* object = first_object();
+  while (object != nullptr && searched_objects.find(address_of(object)) != 0) object = object->l_next;
+  // With no memory to mark an object, the search would never end.
+  return object != nullptr && searched_objects.store(address_of(object), 0) ? object : nullptr;
+}
+
+const Module* mark_searched(const link_map& object) {
+  searched_objects.store(address_of(&object), 1);
+  return module_of(object);
 }
 
 const Module* forget_module(uintptr_t block) {
+  if (searched_objects.find(block) != 0) searched_objects.store(block, 0);
   Module* module = modules[id_by_object.find(block)];
   if (module == nullptr) return nullptr;
   id_by_object.store(block, 0);

@@ -46,6 +46,10 @@ const Module* module_by_id(ModuleId id);
 
 void add_private_module(const Image& image);
 
+// Null if every loaded object has been marked.
+const link_map* first_unsearched_object();
+const Module* mark_searched(const link_map& object);
+
 struct LoaderRange {
   uintptr_t start;
   size_t size;

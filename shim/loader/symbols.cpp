@@ -20,6 +20,26 @@ Definition search(const link_map* object, const link_map* end, std::string_view 
   return {};
 }
 
+template <typename Edit>
+bool edit_symbols(const link_map& object, std::span<const std::string_view> names, Edit edit) {
+  const DynamicSection section(object);
+  uintptr_t first = UINTPTR_MAX;
+  uintptr_t end = 0;
+  for (const std::string_view name : names) {
+    const uintptr_t symbol = address_of(section.definition(name));
+    if (symbol == 0) continue;
+    first = std::min(first, round_down(symbol, kPageSize));
+    end = std::max(end, symbol + sizeof(Elf64_Sym));
+  }
+  const int protection = Image::of(object).protection_at(first);
+  if (kernel(SYS_mprotect, first, end - first, protection | PROT_WRITE) != 0) return false;
+  for (const std::string_view name : names) {
+    if (Elf64_Sym* symbol = section.definition(name)) edit(*symbol, name);
+  }
+  kernel(SYS_mprotect, first, end - first, protection);
+  return true;
+}
+
 }  // namespace
 
 const link_map& shim_object() {
@@ -30,9 +50,11 @@ const link_map& shim_object() {
 
 const link_map& libc_object() {
   static constinit const link_map* libc = nullptr;  // first asked for while there is one thread
-  if (libc == nullptr) libc = search(first_object(), nullptr, "gnu_get_libc_version").object;
+  if (libc == nullptr) libc = any_definition("gnu_get_libc_version").object;
   return *libc;
 }
+
+Definition any_definition(std::string_view name) { return search(first_object(), nullptr, name); }
 
 Definition definition_ahead_of_shim(std::string_view name) {
   return search(first_object(), &shim_object(), name);
@@ -41,24 +63,16 @@ Definition definition_ahead_of_shim(std::string_view name) {
 Definition next_definition(std::string_view name) { return search(shim_object().l_next, nullptr, name); }
 
 bool redirect_libc_symbols(std::span<const std::string_view> names) {
-  const link_map& libc = libc_object();
-  const DynamicSection from(libc);
-  const DynamicSection to(shim_object());
-  uintptr_t first = UINTPTR_MAX;
-  uintptr_t end = 0;
-  for (const std::string_view name : names) {
-    const uintptr_t symbol = address_of(from.definition(name));
-    if (symbol == 0) continue;
-    first = std::min(first, round_down(symbol, kPageSize));
-    end = std::max(end, symbol + sizeof(Elf64_Sym));
-  }
-  const int protection = Image::of(libc).protection_at(first);
-  if (kernel(SYS_mprotect, first, end - first, protection | PROT_WRITE) != 0) return false;
-  for (const std::string_view name : names) {
-    if (Elf64_Sym* symbol = from.definition(name)) symbol->st_value = to.resolve(name) - libc.l_addr;
-  }
-  kernel(SYS_mprotect, first, end - first, protection);
-  return true;
+  const DynamicSection shim(shim_object());
+  return edit_symbols(libc_object(), names, [&](Elf64_Sym& symbol, std::string_view name) {
+    symbol.st_value = shim.resolve(name) - libc_object().l_addr;
+  });
+}
+
+bool withdraw_shim_symbols(std::span<const std::string_view> names) {
+  return edit_symbols(shim_object(), names, [](Elf64_Sym& symbol, std::string_view /*name*/) {
+    symbol.st_value = 0;  // the loader passes over such a symbol
+  });
 }
 
 }  // namespace whofreed

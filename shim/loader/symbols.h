@@ -23,6 +23,9 @@ inline const link_map* first_object() { return _r_debug.r_map; }
 const link_map& shim_object();
 const link_map& libc_object();
 
+// In any object.
+Definition any_definition(std::string_view name);
+
 // One that the program gets in place of the shim's.
 Definition definition_ahead_of_shim(std::string_view name);
 
@@ -58,5 +61,8 @@ class Next {
 // Makes glibc's own symbols lead to the shim's functions of those names, for look-ups that pass the shim by:
 // RTLD_DEEPBIND, and dlsym on glibc's handle. False if glibc's symbol table cannot be written.
 bool redirect_libc_symbols(std::span<const std::string_view> names);
+
+// From now on, look-ups of these names pass the shim by.
+bool withdraw_shim_symbols(std::span<const std::string_view> names);
 
 }  // namespace whofreed

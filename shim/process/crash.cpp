@@ -5,6 +5,7 @@
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
 #include "shim/heap/heap.h"
+#include "shim/pools/running_calls.h"
 #include "shim/process/ending.h"
 #include "shim/process/start.h"
 #include "shim/record/evidence.h"
@@ -13,7 +14,6 @@
 namespace whofreed {
 namespace {
 
-constexpr size_t kHandlerFrames = 64;
 constexpr uintptr_t kStackProbeReach = uintptr_t{64} << 10;
 
 struct Fault {
@@ -32,17 +32,6 @@ struct Fault {
 };
 
 constinit thread_local Fault handled{};
-
-bool stack_passes_through(const Registers& start, uintptr_t from, size_t size) {
-  bool found = false;
-  aside([&] {
-    std::array<trace::Frame, kHandlerFrames> buffer;
-    const std::span frames = unwind(start, buffer);
-    found = std::any_of(frames.begin(), frames.end(),
-                        [&](trace::Frame frame) { return frame.address() - from < size; });
-  });
-  return found;
-}
 
 bool is_sent_by_another_process(const siginfo_t& info) {
   return info.si_code <= 0 && info.si_pid != kernel(SYS_getpid);
@@ -71,7 +60,13 @@ void record_crash(const siginfo_t& info, const ucontext_t& context) {
     evidence.finding.signal = fault.signal;
     describe_access(fault, evidence.finding);
     const Function* call = this_thread.workspace != nullptr ? this_thread.workspace->call.load() : nullptr;
-    evidence.add_culprit(trace::Role::Call, call, {.thread = this_thread.id}, fault.registers);
+    Registers pool_call;
+    if (!blame_pool_call(evidence, fault.registers, pool_call)) {
+      evidence.add_culprit(trace::Role::Call, call, {.thread = this_thread.id}, fault.registers);
+      // A block too long for the quarantine is unmapped when it is freed.
+      if (const Block block = heap.ledger.containing(evidence.finding.address); block.is_freed())
+        evidence.add_block(block);
+    }
     evidence.record();
   }
   record_end(trace::End::Signal, info.si_signo);

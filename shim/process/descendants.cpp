@@ -85,6 +85,7 @@ void prepare_for_descendants() {
   if (is_first_in_launch()) {
     export_destination(destination, set_variable);
     make_preload_absolute();
+    if (!options.pools.empty()) set_variable(kPoolsVariable, options.pools.data(), 1);
   }
   copy_variables();
   hide_carried_variables();

@@ -4,6 +4,7 @@
 #include "shim/heap/damage.h"
 #include "shim/process/start.h"
 #include "shim/record/catalog.h"
+#include "shim/record/evidence.h"
 #include "shim/record/process_record.h"
 #include "shim/record/trace_file.h"
 #include "shim/tracking/handoffs.h"
@@ -22,12 +23,13 @@ bool has_own_trace() { return fork_page.started && !is_vfork_child(); }
 }  // namespace
 
 void record_end(trace::End end, int value, std::string_view exec_target) {
-  if (end != trace::End::Exec) ensure_started();
+  if (end != trace::End::Exec && !is_vfork_child()) ensure_started();
   if (!has_own_trace()) return;
   // Set first, in case the process does not live through the check.
   process_record().end = end;
   process_record().end_value = value;
   check_all_blocks(moment_of(end));
+  if (end != trace::End::Signal) abort_if_asked();
   aside([&] {
     process_record().exec_target = write_text(exec_target);
     process_record().checked = 1;

@@ -5,6 +5,7 @@
 
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
+#include "shim/loader/modules.h"
 #include "shim/loader/symbols.h"
 #include "shim/process/crash.h"
 #include "shim/process/start.h"
@@ -31,6 +32,11 @@ int install(int number, const Action& action) {
     sigfillset(&real.sa_mask);
     real.sa_flags = SA_ONSTACK;
   }
+  // Stack overflows are common in Fortran, and its handler only prints a backtrace, so any stack will do for
+  // it.
+  if (const Module* module = module_at(reinterpret_cast<uintptr_t>(wanted.sa_handler));
+      module != nullptr && module->path.find("/libgfortran") != std::string_view::npos)
+    real.sa_flags |= SA_ONSTACK;
   if (wanted.sa_handler != SIG_IGN) {
     real.sa_sigaction = on_fatal_signal;
     // The kernel's own reset would remove the shim too.

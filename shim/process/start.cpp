@@ -10,7 +10,9 @@
 #include "shim/base/lock.h"
 #include "shim/heap/backend.h"
 #include "shim/loader/modules.h"
+#include "shim/pools/entry_point.h"
 #include "shim/process/fatal_signals.h"
+#include "shim/process/module_watch.h"
 #include "shim/process/settings.h"
 #include "shim/record/announce.h"
 #include "shim/record/catalog.h"
@@ -33,9 +35,7 @@ namespace {
 constinit bool is_set_up;
 
 void refuse(const Message& problem) {
-  if (problem.empty()) return;
-  announce(problem.view());
-  kernel(SYS_exit_group, kUsageStatus);
+  if (!problem.empty()) refuse_to_start(problem.view());
 }
 
 void read_settings() {
@@ -53,10 +53,11 @@ void read_settings() {
 }
 
 void notice_forks() {
-  if (kernel(SYS_madvise, &fork_page, sizeof fork_page, MADV_WIPEONFORK) == 0) return;
+  static constinit bool is_wiped = false;
+  is_wiped = kernel(SYS_madvise, &fork_page, sizeof fork_page, MADV_WIPEONFORK) == 0;
   pthread_atfork(nullptr, nullptr, [] {
-    fork_page.started = fork_page.locked = false;
-    fork_page.scanners = 0;
+    if (!is_wiped) std::memset(static_cast<void*>(&fork_page), 0, sizeof fork_page);
+    fork_page.pid = static_cast<int>(kernel(SYS_getpid));
   });
 }
 
@@ -66,8 +67,6 @@ void set_up() {
   backend.choose(options.use_mimalloc);
   if (!load_unwinder()) note_gap(trace::kNoUnwinder);
   find_loader();
-  // Finding its path takes a descriptor, which the program may not leave room for later.
-  module_of(*first_object());
   Quarantine::set_cap(options.quarantine_bytes);
   prepare_threads();
   notice_forks();
@@ -77,6 +76,7 @@ void set_up() {
 void start_trace(bool forked) {
   // The parent's other threads may have been anywhere inside mimalloc.
   if (forked && has_had_threads()) backend.abandon_mimalloc();
+  if (fork_page.pid == 0) fork_page.pid = static_cast<int>(kernel(SYS_getpid));
   open_trace();
   reset_catalog();
   reset_evidence();
@@ -84,7 +84,13 @@ void start_trace(bool forked) {
   const Module* library = backend.library() != nullptr ? module_of(*backend.library()) : nullptr;
   write_process_record(backend.kind(), library != nullptr ? library->path : "", forked);
   reset_threads();
-  if (forked) reattach_after_fork();
+  if (forked) {
+    reattach_after_fork();
+    record_entry_points_again();
+  } else {
+    load_pool_descriptions();
+    watch_new_modules();
+  }
   flush_trace(Flush::Everything);
 }
 
@@ -103,7 +109,12 @@ void ensure_started() {
   this_thread.is_entering = false;
 }
 
-bool is_vfork_child() { return fork_page.started && kernel(SYS_getpid) != process_record().pid; }
+void refuse_to_start(std::string_view problem) {
+  announce(problem);
+  kernel(SYS_exit_group, kUsageStatus);
+}
+
+bool is_vfork_child() { return fork_page.pid != 0 && fork_page.pid != kernel(SYS_getpid); }
 
 bool is_first_in_launch() { return options.launch.empty(); }
 

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <string_view>
+
 namespace whofreed {
 
 // Sets the shim up on the first call in a program, which may come before any constructor, and again on the
 // first in a forked child. Ends the process if its options are wrong.
 void ensure_started();
+
+// Says why, and ends the process.
+void refuse_to_start(std::string_view problem);
 
 // Whether this is the child of a vfork, which shares the shim's memory with its parent and must leave it
 // alone.

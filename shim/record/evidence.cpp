@@ -21,6 +21,7 @@ constexpr size_t kMaxWholeStack = 16384;
 
 constinit WordMap finding_by_key;
 constinit uint64_t announced;
+constinit thread_local bool owes_abort;
 constinit thread_local bool aborting_on_error;
 
 // Once for each kind, and once more if one is lost.
@@ -41,8 +42,8 @@ void Evidence::add(trace::Role role, const Function* function, Actor actor) {
 
 void Evidence::add_culprit(trace::Role role, const Function* function, Actor actor,
                            const Registers& registers) {
-  culprit_ = &registers;
   add(role, function, actor);
+  events_[event_count_ - 1].registers = &registers;
 }
 
 void Evidence::add_block(const Block& block) {
@@ -57,7 +58,8 @@ void Evidence::add_context(trace::Role role, Actor actor) {
 }
 
 uint64_t Evidence::key() const {
-  const uint64_t sort = static_cast<uint64_t>(finding.kind) << 16 | static_cast<uint64_t>(finding.where);
+  const uint64_t sort = static_cast<uint64_t>(finding.severity) << 32 |
+                        static_cast<uint64_t>(finding.kind) << 16 | static_cast<uint64_t>(finding.where);
   return combine(sites_hash_, sort) | 1;
 }
 
@@ -77,19 +79,20 @@ void Evidence::record() {
     if (ref != 0) finding_by_key.store(key(), ref);
     if (is_error) announce_error(finding.kind, flush_trace(Flush::NewRecords) && ref != 0);
   });
-  if (is_error && options.abort_on_error && finding.kind != trace::Kind::Crash &&
-      finding.moment != trace::Moment::Crash) {
-    aborting_on_error = true;
-    abort();
-  }
+  if (!is_error || !options.abort_on_error || finding.kind == trace::Kind::Crash ||
+      finding.moment == trace::Moment::Crash)
+    return;
+  owes_abort = true;
+  // A check of all blocks holds up other threads, so it ends first.
+  if (finding.moment != trace::Moment::Exit && finding.moment != trace::Moment::Exec) abort_if_asked();
 }
 
-trace::Ref Evidence::write_event(const Event& event, bool is_culprit) const {
+trace::Ref Evidence::write_event(const Event& event) {
   trace::Event record{.role = event.role, .thread = identify_thread(event.actor.thread)};
   if (event.function != nullptr) record.function = cite_name(event.function->name);
-  if (is_culprit) {
+  if (event.registers != nullptr) {
     std::array<trace::Frame, kMaxWholeStack> buffer;
-    const std::span frames = unwind(*culprit_, buffer);
+    const std::span frames = unwind(*event.registers, buffer);
     record.stack = write_stack(frames, frames.size() == buffer.size());
   } else {
     record.stack = cite_stack(event.actor.site);
@@ -102,10 +105,16 @@ trace::Ref Evidence::write() {
   finding.allocator = cite_name(allocator_);
   cite_module(static_cast<ModuleId>(finding.module));
   for (size_t index = 0; index < event_count_; ++index) {
-    finding.events[index] = write_event(events_[index], index == 0 && culprit_ != nullptr);
+    finding.events[index] = write_event(events_[index]);
   }
   if (sites.ran_out()) note_gap(trace::kStacksFull);
   return append(finding);
+}
+
+void abort_if_asked() {
+  if (!std::exchange(owes_abort, false)) return;
+  aborting_on_error = true;
+  abort();
 }
 
 bool is_aborting_on_error() { return aborting_on_error; }

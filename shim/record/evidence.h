@@ -21,6 +21,8 @@ class Evidence {
   // The call or instruction at fault, whose whole stack is still there. `function` may be null.
   void add_culprit(trace::Role role, const Function* function, Actor actor, const Registers& registers);
 
+  void set_allocator(const char* name) { allocator_ = name; }
+
   // Sets the block, and adds its free if it has one and its allocation.
   void add_block(const Block& block);
 
@@ -43,18 +45,22 @@ class Evidence {
     trace::Role role;
     const Function* function;
     Actor actor;
+    const Registers* registers;  // where its whole stack starts, if that is still there
   };
 
   void add(trace::Role role, const Function* function, Actor actor);
   [[nodiscard]] uint64_t key() const;
-  [[nodiscard]] trace::Ref write_event(const Event& event, bool is_culprit) const;
+  static trace::Ref write_event(const Event& event);
 
   const char* allocator_;
-  const Registers* culprit_ = nullptr;  // of the first event
+
   std::array<Event, trace::Finding().events.size()> events_{};
   size_t event_count_ = 0;
   uint64_t sites_hash_ = 0;
 };
+
+// If this thread has recorded an error under --on-error abort.
+void abort_if_asked();
 
 // Whether the abort under way is the one that --on-error asked for.
 bool is_aborting_on_error();

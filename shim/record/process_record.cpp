@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
 #include "shim/process/settings.h"
 #include "shim/record/catalog.h"
@@ -25,7 +26,7 @@ trace::Ref write_command() {
 }  // namespace
 
 void write_process_record(trace::Heap heap, std::string_view heap_library, bool forked) {
-  const auto pid = static_cast<int>(kernel(SYS_getpid));
+  const int pid = fork_page.pid;
   recorded = 0;
   unrecorded = {.pid = static_cast<uint32_t>(pid),
                 .parent_pid = static_cast<uint32_t>(kernel(SYS_getppid)),

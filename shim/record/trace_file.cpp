@@ -8,20 +8,21 @@
 #include <algorithm>
 #include <atomic>
 
+#include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
 #include "shim/base/memory.h"
 #include "shim/process/settings.h"
 
 namespace whofreed {
 
-constinit std::byte* trace_bytes;
+constinit std::atomic<std::byte*> trace_bytes;
 
 namespace {
 
 constexpr size_t kFirstSize = size_t{32} << 10;
 constexpr size_t kHeadroom = size_t{16} << 10;  // for the errors that come when the file cannot grow
 constexpr size_t kLargestStep = size_t{1} << 20;
-constexpr size_t kWindowUnderLimit = size_t{8} << 20;
+constexpr size_t kFirstWindow = size_t{4} << 20;
 // Every flush rewrites this much, where the counters of the process and its first threads are.
 constexpr size_t kAlwaysFlushed = size_t{64} << 10;
 
@@ -56,12 +57,22 @@ ino_t inode_of(const File& file) {
 bool is_ours(const File& file) { return file.is_open() && inode_of(file) == state.inode; }
 
 // Writing past this would raise SIGXFSZ.
-size_t size_limit() { return std::min<size_t>(state.window, resource_limit(RLIMIT_FSIZE)); }
+size_t size_limit() { return std::min<size_t>(trace::kMaxFileSize, resource_limit(RLIMIT_FSIZE)); }
 
 bool extend(const File& file, size_t size) {
   size = std::min(size, size_limit());
   if (size < kPageSize || size <= state.capacity || kernel(SYS_fallocate, file.descriptor(), 0, 0, size) != 0)
     return false;
+  if (size > state.window) {
+    // The earlier window stays, and shows the same bytes to whoever points into it.
+    const size_t window = std::max(4 * state.window, kFirstWindow);
+    void* bytes = map_memory(window, PROT_READ | PROT_WRITE, MAP_SHARED, file.descriptor());
+    if (bytes == nullptr) return false;
+    // Without this, the first store reads ahead through the whole file.
+    kernel(SYS_madvise, bytes, window, MADV_RANDOM);
+    trace_bytes = static_cast<std::byte*>(bytes);
+    state.window = window;
+  }
   state.capacity = size;
   return true;
 }
@@ -90,20 +101,13 @@ bool write_range(const File& file, size_t from, size_t to) {
 void open_trace() {
   if (trace_bytes != nullptr) unmap_pages(trace_bytes, state.window);
   trace_bytes = nullptr;
-  state.window = resource_limit(RLIMIT_AS) == RLIM_INFINITY ? trace::kMaxFileSize : kWindowUnderLimit;
-  state.capacity = state.flushed = 0;
-  const File file(create_trace_file(destination, static_cast<int>(kernel(SYS_getpid)), state.path));
+  state.window = state.capacity = state.flushed = 0;
+  const File file(create_trace_file(destination, fork_page.pid, state.path));
   state.inode = inode_of(file);
-  if (writes_in_place(file) && extend(file, kFirstSize)) {
-    trace_bytes = static_cast<std::byte*>(
-        map_memory(state.window, PROT_READ | PROT_WRITE, MAP_SHARED, file.descriptor()));
-    // Without this, the first store reads ahead through the whole file.
-    kernel(SYS_madvise, trace_bytes, state.window, MADV_RANDOM);
-  }
-  const bool buffered = trace_bytes == nullptr;
+  const bool buffered = !writes_in_place(file) || !extend(file, kFirstSize);
   if (buffered) {
+    state.capacity = state.window = is_address_space_limited() ? kFirstWindow : trace::kMaxFileSize;
     trace_bytes = static_cast<std::byte*>(map_pages(state.window));
-    state.capacity = state.window;
   }
   if (trace_bytes != nullptr) header() = {.buffered = buffered ? 1U : 0U, .used = sizeof(trace::Header)};
 }

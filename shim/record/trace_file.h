@@ -5,6 +5,7 @@
 // memory, and flush_trace writes them out.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <span>
 
@@ -24,7 +25,7 @@ trace::Ref append(const Record& record, std::span<const std::byte> trailing = {}
   return append_record(std::as_bytes(std::span(&record, 1)), Record::kType, trailing);
 }
 
-extern std::byte* trace_bytes;
+extern std::atomic<std::byte*> trace_bytes;
 
 template <typename Record>
 Record& record_at(trace::Ref ref) {

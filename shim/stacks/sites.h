@@ -17,6 +17,7 @@ namespace whofreed {
 // A watched function, known by the address of its one instance.
 struct Function {
   const char* name;
+  const char* frees_from = nullptr;  // for a pool's free or realloc: its allocator's name, by address
 };
 
 // Sites are told apart by a 64-bit hash: the sum of each frame's token times kBase to the power of its

@@ -2,10 +2,12 @@
 
 #include <libunwind.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <utility>
 
+#include "shim/base/lock.h"
 #include "shim/base/memory.h"
 #include "shim/loader/private_library.h"
 
@@ -194,6 +196,17 @@ std::span<trace::Frame> unwind(const Registers& start, std::span<trace::Frame> f
     interrupted = is_return;
   }
   return frames.first(count);
+}
+
+bool stack_passes_through(const Registers& start, uintptr_t from, size_t size) {
+  bool found = false;
+  aside([&] {
+    std::array<trace::Frame, 64> buffer;
+    const std::span frames = unwind(start, buffer);
+    found = std::any_of(frames.begin(), frames.end(),
+                        [&](trace::Frame frame) { return frame.address() - from < size; });
+  });
+  return found;
 }
 
 }  // namespace whofreed

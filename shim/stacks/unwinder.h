@@ -18,4 +18,7 @@ FrameRule derive_rule(uintptr_t return_address);
 // Fills `frames` from the innermost and gives the part that it used.
 std::span<trace::Frame> unwind(const Registers& start, std::span<trace::Frame> frames);
 
+// Whether one of the first frames is in that range of code. Takes the lock and the side stack itself.
+bool stack_passes_through(const Registers& start, uintptr_t from, size_t size);
+
 }  // namespace whofreed

@@ -34,6 +34,8 @@ static_assert(kWeights[7] * kInverseWeights[7] == 1);
 // In one store, or a later load of the whole would have to wait for each field.
 void assign(FrameRule& to, FrameRule from) { store(address_of(&to), std::bit_cast<uint64_t>(from)); }
 
+}  // namespace
+
 [[gnu::noinline]] SiteId capture_with_libunwind(const Function& function, Caller caller, size_t depth) {
   SiteId site = 0;
   aside([&] {
@@ -43,8 +45,6 @@ void assign(FrameRule& to, FrameRule from) { store(address_of(&to), std::bit_cas
   });
   return site;
 }
-
-}  // namespace
 
 // 0 where the stack cannot be read, as at the end of a fiber's.
 [[gnu::always_inline]] inline uintptr_t StackWalker::word_at(uintptr_t address) {
@@ -140,8 +140,18 @@ template <typename Read>
   end_ = reached == limit ? std::max(end_, limit) : reached;
 }
 
+void StackWalker::forget() {
+  end_ = first_;
+  readable_ = {};
+  recent_.clear();
+}
+
 // Gives the number of frames, which are in the memo from first_.
 size_t StackWalker::walk(Caller caller, size_t depth) {
+  if (const uint32_t unloads = rules.unloads.load(std::memory_order_acquire); unloads != unloads_seen_) {
+    unloads_seen_ = unloads;
+    forget();
+  }
   first_fp_ = caller.fp;
   // At the edge of the memo, start afresh.
   if (first_ <= kMaxDepth || end_ + kMaxDepth >= kMemoSize) end_ = first_;
@@ -183,12 +193,6 @@ size_t StackWalker::list_dependencies(size_t count, RecentStacks::Entry& entry) 
 }
 
 [[gnu::noinline]] SiteId StackWalker::capture_slow(const Function& function, Caller caller, size_t depth) {
-  if (const uint32_t unloads = rules.unloads.load(std::memory_order_acquire); unloads != unloads_seen_) {
-    unloads_seen_ = unloads;
-    end_ = first_;
-    readable_ = {};
-    recent_.clear();
-  }
   const size_t count = walk(caller, depth);
   if (count == 0) return 0;
   const Step* const first = &memo_[first_];
@@ -216,6 +220,16 @@ SiteId StackWalker::capture(const Function& function, Caller caller, size_t dept
     }
   }
   return capture_slow(function, caller, depth);
+}
+
+bool StackWalker::may_return_through(Caller caller, uintptr_t end, uintptr_t pc) {
+  constexpr size_t kDepth = 16;
+  if (caller.pc() == pc) return true;
+  const size_t count = walk(caller, kDepth);
+  for (size_t index = first_ + 1; index < first_ + count; ++index) {
+    if (memo_[index].sp >= end) return memo_[index].sp == end && memo_[index - 1].return_address() == pc;
+  }
+  return true;
 }
 
 bool StackWalker::stack_contains(Caller caller, uintptr_t address) {

@@ -12,6 +12,9 @@
 
 namespace whofreed {
 
+// Needs nothing of the thread's, and takes microseconds.
+SiteId capture_with_libunwind(const Function& function, Caller caller, size_t depth);
+
 // Turns one thread's current stack into a site. Valid when zeroed.
 //
 // Most stacks are recent ones. The rest are walked with the help of a memo of the last walk, from which they
@@ -24,8 +27,13 @@ class StackWalker {
 
   SiteId capture(const Function& function, Caller caller, size_t depth);
 
+  void forget();
+
   // Whether `address` is in one of the first frames above `caller`.
   bool stack_contains(Caller caller, uintptr_t address);
+
+  // False only if the stack is seen to have no frame at `pc` that ends at `end`.
+  bool may_return_through(Caller caller, uintptr_t end, uintptr_t pc);
 
  private:
   struct Step {

@@ -14,12 +14,6 @@ namespace {
 
 constinit pthread_key_t ending_key;
 
-stack_t current_signal_stack() {
-  stack_t stack{};
-  kernel(SYS_sigaltstack, nullptr, &stack);
-  return stack;
-}
-
 // Without one, a stack overflow would kill the process before any handler ran.
 void offer_signal_stack(const Workspace& workspace) {
   const stack_t stack{.ss_sp = workspace.signal_stack, .ss_size = Workspace::kSignalStackSize};
@@ -68,6 +62,12 @@ void attach_thread(Thread& entry) {
 void reattach_after_fork() {
   keep_only_workspace(this_thread.workspace);
   if (this_thread.entry != nullptr) take_number(reserve_thread({}));
+}
+
+stack_t current_signal_stack() {
+  stack_t stack{};
+  kernel(SYS_sigaltstack, nullptr, &stack);
+  return stack;
 }
 
 bool is_shim_signal_stack(const stack_t& stack) {

@@ -14,8 +14,9 @@ struct ThisThread {
   void* small_heap;  // mimalloc's, once it has one
   Thread* entry;
   ThreadId id;
-  bool is_entering;  // the shim is setting itself up, and calls that this causes get no workspace
-  bool has_ended;    // its last calls each borrow a workspace
+  uint8_t pool_depth;  // how many pool calls it may be in
+  bool is_entering;    // the shim is setting itself up, and calls that this causes get no workspace
+  bool has_ended;      // its last calls each borrow a workspace
 };
 
 extern constinit thread_local ThisThread this_thread;
@@ -28,6 +29,8 @@ void attach_thread(Thread& entry);
 
 // The thread that forked goes on in the child under a new number.
 void reattach_after_fork();
+
+stack_t current_signal_stack();
 
 // Whether `stack` is the alternate signal stack that the shim gave this thread.
 bool is_shim_signal_stack(const stack_t& stack);

@@ -22,7 +22,7 @@ struct Thread {
   trace::Thread* counters;  // null until it starts
   pthread_t handle;
   decltype(trace::ThreadIdentity::name) name;
-  void* (*routine)(void*);
+  uintptr_t routine;
   void* argument;
 };
 

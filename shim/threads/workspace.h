@@ -5,6 +5,7 @@
 
 #include "shim/heap/quarantine.h"
 #include "shim/heap/spare_blocks.h"
+#include "shim/pools/chunk_cache.h"
 #include "shim/stacks/walker.h"
 #include "shim/threads/handoff_batch.h"
 #include "shim/threads/owner_frees.h"
@@ -14,14 +15,16 @@ namespace whofreed {
 // What a thread needs for itself. It outlives the thread and goes to the next one, so an ended thread's freed
 // blocks stay in quarantine. Valid when zeroed.
 struct Workspace {
-  static constexpr size_t kSignalStackSize = size_t{256} << 10;
+  static constexpr size_t kSignalStackSize = size_t{1} << 20;
 
   std::atomic<const Function*> call;  // in progress
+  uintptr_t caller_sp;                // of that call
   std::atomic<bool> is_waiting_for_scan;
   OwnerFrees owner_frees;
   std::array<HandoffBatch, 16> handoffs;
   Quarantine quarantine;
   SpareBlocks spare_blocks;
+  ChunkCache chunks;
   StackWalker walker;
   void* signal_stack;
   Workspace* next;  // of all

@@ -9,6 +9,7 @@ namespace whofreed {
 
 struct Allocator {
   const char* name;
+  bool is_pool;
   Ledger ledger;
 };
 
@@ -22,20 +23,21 @@ inline void count_allocation(const Call& call, size_t size) {
 
 // Not for a nested call.
 [[gnu::always_inline]] inline void count_free(const Allocator& allocator, uintptr_t address, size_t size,
-                                              Actor allocated, Actor freed) {
+                                              Actor allocated, Actor freed, Handoff handoff) {
   if (allocated.thread == freed.thread) [[likely]] {
     ++this_thread.counters->own_frees;
     this_thread.counters->own_freed_bytes += size;
     this_thread.workspace->owner_frees.add(allocated.site);
   } else {
     ++this_thread.counters->other_frees;
-    count_handoff(allocator.name, address, size, allocated, freed);
+    count_handoff(allocator, address, size, allocated, freed, handoff);
   }
 }
 
 // `block` as it was before `call` freed it.
-inline void count_free(const Call& call, const Allocator& allocator, const Block& block) {
-  if (!call.is_nested()) count_free(allocator, block.address, block.size, block.allocated, call.actor());
+inline void count_free(const Call& call, const Allocator& allocator, const Block& block, Handoff handoff) {
+  if (!call.is_nested())
+    count_free(allocator, block.address, block.size, block.allocated, call.actor(), handoff);
 }
 
 }  // namespace whofreed

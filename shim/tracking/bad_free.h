@@ -1,4 +1,4 @@
-// The findings of a release that any allocator can have. A nested call records none.
+// The findings of a release that any allocator can have.
 #pragma once
 
 #include "shim/record/evidence.h"
@@ -19,7 +19,12 @@ class BadFree : public Evidence {
 };
 
 // For an address that is no live block's: a double free, or an invalid one, saying where the pointer lies.
-// `known` is what the ledger has at that address.
-void report_bad_free(const Call& call, const Allocator& allocator, uintptr_t address, const Block& known);
+// `known` is what the ledger has at that address, and `earlier` the block that was there before it, if that
+// is known.
+void report_bad_free(const Call& call, const Allocator& allocator, uintptr_t address, const Block& known,
+                     trace::Severity severity = trace::Severity::Error, const Block& earlier = {});
+
+// For a live block of `owner` that was given to another allocator.
+void report_wrong_allocator(const Call& call, const Allocator& owner, const Block& block);
 
 }  // namespace whofreed

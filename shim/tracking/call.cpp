@@ -2,16 +2,43 @@
 
 #include <utility>
 
+#include "shim/heap/backend.h"
 #include "shim/process/start.h"
 
 namespace whofreed {
 
-Workspace* Call::enter_slow() {
-  if (this_thread.is_entering || (this_thread.workspace != nullptr && this_thread.workspace->call != nullptr))
-    return nullptr;
+namespace {
+
+// A signal handler may jump out of a call, which then never ends. A later one that is no deeper shows it.
+bool is_abandoned(const Workspace& workspace, Caller later) {
+  return later.sp >= workspace.caller_sp && (current_signal_stack().ss_flags & SS_ONSTACK) == 0;
+}
+
+// Whatever that call was in the middle of is not to be trusted.
+void recover(Workspace& workspace) {
+  backend.abandon_mimalloc();
+  if (holds_lock()) unlock();
+  workspace.walker.forget();
+  workspace.quarantine.forget();
+  workspace.is_waiting_for_scan = false;
+  workspace.call = nullptr;
+}
+
+}  // namespace
+
+SiteId Call::capture_nested() const {
+  return can_report() ? capture_with_libunwind(function_, caller_, options.depth) : 0;
+}
+
+Workspace* Call::enter_slow(Caller caller) {
+  if (this_thread.is_entering) return nullptr;
+  if (Workspace* own = this_thread.workspace; own != nullptr && own->call != nullptr) {
+    if (!is_abandoned(*own, caller)) return nullptr;
+    recover(*own);
+  }
   ensure_started();
   if (this_thread.entry == nullptr) attach_thread(reserve_thread({}));
-  if (this_thread.has_ended) {
+  if (this_thread.has_ended && this_thread.workspace == nullptr) {
     this_thread.is_entering = true;
     this_thread.workspace = take_workspace();
     this_thread.is_entering = false;

@@ -7,7 +7,7 @@
 #include "shim/record/evidence.h"
 #include "shim/record/process_record.h"
 #include "shim/record/trace_file.h"
-#include "shim/threads/this_thread.h"
+#include "shim/tracking/allocator.h"
 
 namespace whofreed {
 namespace {
@@ -26,6 +26,7 @@ constexpr uint64_t kBatchOdds = 64;
 constinit WordMap exact_pairs;
 constinit WordMap rough_pairs;
 constinit std::atomic<bool> is_full;
+alignas(64) constinit std::atomic<uint64_t> pool_handoffs;
 
 uint64_t pair_key(uint32_t allocated, uint32_t freed) {
   return uint64_t{allocated} << 32 | freed | uint64_t{1} << 63;
@@ -52,8 +53,18 @@ trace::Finding* count_repeat(Actor allocated, Actor freed) {
   return &finding;
 }
 
-void write_first(const char* allocator, const Block& block) {
-  Evidence evidence(trace::Kind::CrossThreadFree, allocator, block.address);
+// When a pool fails, its latest cross-thread frees are the first suspects.
+void note_latest(trace::Finding& finding, uintptr_t address, Actor allocated, Actor freed) {
+  std::atomic_ref(finding.latest_owner).store(allocated.thread, std::memory_order_relaxed);
+  std::atomic_ref(finding.latest_freer).store(freed.thread, std::memory_order_relaxed);
+  std::atomic_ref(finding.latest_address).store(address, std::memory_order_relaxed);
+  std::atomic_ref(finding.latest_order)
+      .store(pool_handoffs.fetch_add(1, std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+}
+
+void write_first(const Allocator& allocator, const Block& block) {
+  Evidence evidence(trace::Kind::CrossThreadFree, allocator.name, block.address);
+  if (allocator.is_pool) note_latest(evidence.finding, block.address, block.allocated, block.freed);
   evidence.finding.severity = trace::Severity::Note;
   evidence.finding.owner_frees = sites.owner_frees(block.allocated.site);
   evidence.add_block(block);
@@ -72,7 +83,8 @@ void write_first(const char* allocator, const Block& block) {
 
 }  // namespace
 
-void count_handoff(const char* allocator, uintptr_t address, size_t size, Actor allocated, Actor freed) {
+void count_handoff(const Allocator& allocator, uintptr_t address, size_t size, Actor allocated, Actor freed,
+                   Handoff handoff) {
   auto& batches = this_thread.workspace->handoffs;
   HandoffBatch& batch = batches[pair_key(allocated.site + allocated.thread, freed.site) * kGoldenRatio /
                                 (UINT64_MAX / batches.size() + 1)];
@@ -83,7 +95,10 @@ void count_handoff(const char* allocator, uintptr_t address, size_t size, Actor 
   if (owner == nullptr) return;
   add(owner->freed_by_others, 1);
   add(owner->bytes_freed_by_others, size);
+  if (handoff == Handoff::Unlisted || (handoff == Handoff::ListedOutsidePools && this_thread.pool_depth > 0))
+    return;
   if (trace::Finding* finding = count_repeat(allocated, freed)) {
+    if (allocator.is_pool) return note_latest(*finding, address, allocated, freed);
     const uint64_t count = std::atomic_ref(finding->count).load(std::memory_order_relaxed);
     if (count > kCountedAtOnce && count % kBatchOdds == 0)
       batch.start(allocated, freed.site, *owner, *finding);

@@ -1,0 +1,88 @@
+// Entered with the context on top of the caller's return address. thunk.h describes the frame.
+#define FRAME 528
+#define ORIGINAL (184 - FRAME)
+#define VECTORS (192 - FRAME)
+#define REGISTERS (448 - FRAME)
+#define ARGUMENTS 24
+
+// The shim uses no wider vector instruction, so the upper halves stay as they are.
+        .macro  save
+        .set    slot, REGISTERS
+        .irp    name, rdi, rsi, rdx, rcx, r8, r9, r10, r11
+        mov     %\name, slot(%rbp)
+        .set    slot, slot + 8
+        .endr
+        mov     %rax, -8(%rbp)
+        .irp    n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+        movups  %xmm\n, VECTORS + 16 * \n(%rbp)
+        .endr
+        .endm
+
+        .macro  restore
+        .set    slot, REGISTERS
+        .irp    name, rdi, rsi, rdx, rcx, r8, r9, r10, r11
+        mov     slot(%rbp), %\name
+        .set    slot, slot + 8
+        .endr
+        mov     -8(%rbp), %rax
+        .irp    n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+        movups  VECTORS + 16 * \n(%rbp), %xmm\n
+        .endr
+        .endm
+
+        .macro  handler name
+        lea     -FRAME(%rbp), %rdi
+        mov     %rdi, %rsp
+        and     $-16, %rsp
+        call    \name
+        .endm
+
+        .text
+        .globl  whofreed_thunk, whofreed_thunk_return
+        .hidden whofreed_thunk, whofreed_thunk_return
+        .type   whofreed_thunk, @function
+        .p2align 4
+whofreed_thunk:
+        .cfi_startproc
+        .cfi_personality 0x1b, whofreed_on_unwind
+        .cfi_def_cfa_offset 16
+        endbr64
+        push    %rbp
+        .cfi_def_cfa_offset 24
+        .cfi_offset %rbp, -24
+        mov     %rsp, %rbp
+        .cfi_def_cfa_register %rbp
+        sub     $FRAME, %rsp
+        save
+        handler whofreed_before_call
+        test    %rax, %rax
+        js      3f
+
+        // A copy of the stack arguments, aligned as the caller had them.
+        lea     FRAME + ARGUMENTS + 63(%rax), %rcx
+        and     $-64, %rcx
+        lea     ARGUMENTS(%rbp), %rdx
+        sub     %rcx, %rdx
+        mov     %rdx, %rsp
+        jmp     2f
+1:      mov     ARGUMENTS(%rbp, %rax), %rcx
+        mov     %rcx, (%rsp, %rax)
+2:      sub     $8, %rax
+        jns     1b
+
+        restore
+        call    *ORIGINAL(%rbp)
+whofreed_thunk_return:
+        save
+        handler whofreed_after_call
+3:      restore
+        leave
+        .cfi_def_cfa %rsp, 16
+        .cfi_restore %rbp
+        lea     8(%rsp), %rsp
+        .cfi_def_cfa_offset 8
+        ret
+        .cfi_endproc
+        .size   whofreed_thunk, . - whofreed_thunk
+
+        .section .note.GNU-stack, "", @progbits

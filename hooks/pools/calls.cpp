@@ -1,0 +1,141 @@
+// Reads a patched function's arguments and result as its description says.
+#include <unwind.h>
+
+#include <algorithm>
+#include <new>
+
+#include "hooks/patch/thunk.h"
+#include "hooks/pools/pool_hook.h"
+#include "shim/pools/pool_call.h"
+#include "shim/process/module_watch.h"
+#include "shim/stacks/rules.h"
+
+namespace whofreed {
+namespace {
+
+using pools::Success;
+using trace::PoolRole;
+
+constexpr uintptr_t kMostStackArguments = 512;
+constexpr uintptr_t kUnknownCallersArguments = 128;
+
+struct State {
+  PoolCall call;
+  uintptr_t place;
+};
+
+static_assert(sizeof(State) <= sizeof(Interception::state));
+
+const PoolHook& hook_of(const Interception& frame) { return *static_cast<const PoolHook*>(frame.context); }
+
+uintptr_t value_of(const Interception& frame, pools::Argument argument, uintptr_t absent = 0) {
+  if (!argument.is_given()) return absent;
+  const uintptr_t value = frame.argument(argument.position);
+  return argument.is_32_bits ? static_cast<uint32_t>(value) : value;
+}
+
+// Instances number their handles alike, so a handle is known by the two together.
+uintptr_t block_from(const PoolHook& hook, uintptr_t instance, uintptr_t value) {
+  if (hook.handles == pools::Handles::No) [[likely]] {
+    return value;
+  }
+  if (hook.handles == pools::Handles::Narrow) value = static_cast<uint32_t>(value);
+  if (value > UINT32_MAX)
+    return value >> Tier::kAddressBits == 0 ? value : scramble(value) >> (64 - Tier::kAddressBits);
+  // With a status to tell failure by, 0 is a handle like any other.
+  if (value == 0 && !hook.entry.pool->traits.has_zero_handle) return 0;
+  return uintptr_t{hook.entry.pool->instances.at(instance).id + 1} << 32 | value;
+}
+
+uintptr_t block_at(const PoolHook& hook, uintptr_t instance, uintptr_t place) {
+  if (place == 0) return 0;
+  place += hook.convention.place_offset;
+  return block_from(hook, instance,
+                    hook.handles == pools::Handles::Narrow ? load<uint32_t>(place) : load(place));
+}
+
+bool has_succeeded(Success success, uintptr_t result) {
+  if (success.test == Success::Test::IntEquals) return static_cast<int32_t>(result) == success.value;
+  return success.test == Success::Test::Always || (static_cast<uint8_t>(result) != 0) == (success.value != 0);
+}
+
+// Stack arguments lie in the caller's frame.
+uintptr_t stack_argument_bytes(Caller caller) {
+  const FrameRule rule = rule_at(caller.pc());
+  uintptr_t bytes = kUnknownCallersArguments;
+  if (rule.kind == FrameRule::Kind::FromSp) {
+    bytes = rule.offset - sizeof(uintptr_t);
+  } else if (rule.kind == FrameRule::Kind::FromFp || rule.kind == FrameRule::Kind::Realigned) {
+    bytes = caller.fp - caller.sp;
+  } else if (!is_readable(caller.sp + bytes - 1)) {
+    bytes = round_up(caller.sp, kPageSize) - caller.sp;
+  }
+  return round_down(std::min(bytes, kMostStackArguments), sizeof(uintptr_t));
+}
+
+// A refused free seems to succeed, and a refused realloc to fail.
+void make_up_result(Interception& frame, const pools::Convention& convention) {
+  const bool succeeds = convention.role == PoolRole::Free;
+  if (convention.success.test != Success::Test::Always) {
+    frame.result =
+        succeeds ? convention.success.value : static_cast<uintptr_t>(convention.success.value == 0);
+  } else if (!succeeds) {
+    frame.result = 0;
+  }
+}
+
+// A program's own malloc serves the loader too.
+[[gnu::noinline]] void notice_loader_call(uintptr_t freed) {
+  freed != 0 ? notice_loader_free(freed) : watch_new_modules();
+}
+
+}  // namespace
+
+ptrdiff_t whofreed_before_call(Interception& frame) {
+  const PoolHook& hook = hook_of(frame);
+  const pools::Convention& convention = hook.convention;
+  State& state = *new (frame.state.data()) State;
+  PoolCall& call = state.call;
+  frame.original = hook.patch.original();
+  state.place = value_of(frame, convention.place);
+  call.entry = &hook.entry;
+  call.caller = frame.caller();
+  call.instance = value_of(frame, convention.pool);
+  call.size = value_of(frame, convention.size) * value_of(frame, convention.count, 1);
+  call.has_status = convention.success.test != Success::Test::Always;
+  call.block = 0;
+  if (convention.role == PoolRole::Free || convention.role == PoolRole::Realloc) {
+    call.block = convention.block.is_given()
+                     ? block_from(hook, call.instance, value_of(frame, convention.block))
+                     : block_at(hook, call.instance, state.place);
+  }
+  if (is_in_loader(frame.return_address)) [[unlikely]] {
+    notice_loader_call(call.block);
+  }
+  if (begin_pool_call(call)) [[likely]] {
+    return static_cast<ptrdiff_t>(stack_argument_bytes(call.caller));
+  }
+  make_up_result(frame, convention);
+  return kSkipCall;
+}
+
+void whofreed_after_call(Interception& frame) {
+  const PoolHook& hook = hook_of(frame);
+  const pools::Convention& convention = hook.convention;
+  State& state = *std::launder(reinterpret_cast<State*>(frame.state.data()));
+  const bool succeeded = has_succeeded(convention.success, frame.result);
+  uintptr_t block = 0;
+  if (succeeded && (convention.role == PoolRole::Alloc || convention.role == PoolRole::Realloc)) {
+    block = convention.place.is_given() ? block_at(hook, state.call.instance, state.place)
+                                        : block_from(hook, state.call.instance, frame.result);
+  }
+  end_pool_call(state.call, succeeded, block);
+}
+
+int whofreed_on_unwind(int /*version*/, int actions, uint64_t /*exception_class*/, const void* exception,
+                       void* /*context*/) {
+  if ((actions & _UA_CLEANUP_PHASE) != 0) abandon_pool_call(exception);
+  return _URC_CONTINUE_UNWIND;
+}
+
+}  // namespace whofreed

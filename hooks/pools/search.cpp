@@ -1,0 +1,175 @@
+// Finds the described functions in each module as it is loaded, and patches them.
+#include <algorithm>
+#include <new>
+
+#include "common/pools/matcher.h"
+#include "hooks/export.h"
+#include "hooks/operator_forms.h"
+#include "hooks/pools/pool_hook.h"
+#include "shim/base/lock.h"
+#include "shim/process/module_watch.h"
+#include "shim/process/start.h"
+#include "shim/record/catalog.h"
+
+namespace whofreed {
+namespace {
+
+using trace::HookState;
+using trace::PoolRole;
+
+struct Search {
+  explicit Search(std::string_view selection)
+      : descriptions(pools::load_descriptions(selection)), matcher(descriptions.pools) {}
+
+  pools::Descriptions descriptions;
+  pools::Matcher matcher;
+  WordMap hook_by_place;
+};
+
+constinit Search* search;
+
+Pool* pool_for(const pools::Pool& described) {
+  const auto has = [&](auto test) {
+    return std::any_of(described.functions.begin(), described.functions.end(), test);
+  };
+  return pool_named(described.name, {.has_handles = described.handles != pools::Handles::No,
+                                     .has_zero_handle = has([](const pools::Signature& each) {
+                                       return each.convention.role == PoolRole::Alloc &&
+                                              each.convention.place.is_given() &&
+                                              each.convention.success.test != pools::Success::Test::Always;
+                                     }),
+                                     .passes_foreign = described.passes_foreign,
+                                     .is_inlined = described.is_inlined,
+                                     .is_heap = described.is_heap,
+                                     .can_reset = has([](const pools::Signature& each) {
+                                       return each.convention.role == PoolRole::Reset;
+                                     })});
+}
+
+struct OwnOperator {
+  std::string_view prefix;
+  const char* name;
+  Family family;
+};
+
+// A module's own operators are described by symbol, and reported as the shim's are.
+void name_own_operator(EntryPoint& entry) {
+  constexpr std::array kOperators{OwnOperator{"_Znw", "operator new", Family::New},
+                                  OwnOperator{"_Zna", "operator new[]", Family::NewArray},
+                                  OwnOperator{"_Zdl", "operator delete", Family::New},
+                                  OwnOperator{"_Zda", "operator delete[]", Family::NewArray}};
+  for (const OwnOperator& known : kOperators) {
+    if (!entry.symbol.starts_with(known.prefix)) continue;
+    entry.function.name = known.name;
+    if (entry.symbol.find("align_val_t") == std::string_view::npos) entry.family = known.family;
+  }
+}
+
+PoolHook* make_hook(const pools::Pool& described, const pools::Signature& function) {
+  auto* hook = permanent<PoolHook>();
+  if (hook == nullptr || (hook->entry.pool = pool_for(described)) == nullptr) return nullptr;
+  hook->entry.function.name = function.name.c_str();
+  hook->entry.role = function.convention.role;
+  hook->entry.family = Family::Any;
+  hook->entry.origin = described.origin;
+  hook->convention = function.convention;
+  hook->handles = described.handles;
+  return hook;
+}
+
+void hook_match(const Module& module, const pools::Match& match) {
+  const trace::Frame place = trace::Frame::of(module.id, module.bias + match.address);
+  // Loaded again at the same address, or claimed by an earlier pool.
+  if (const uint64_t known = search->hook_by_place.find(place.bits)) {
+    const PoolHook& hook = *pointer_to<PoolHook>(known);
+    if (hook.entry.state == HookState::Hooked) (void)hook.patch.apply();
+    return;
+  }
+  PoolHook* hook = make_hook(*match.pool, *match.function);
+  if (hook == nullptr) return;
+  EntryPoint& entry = hook->entry;
+  entry.place = place;
+  entry.symbol = keep_text(match.symbol);
+  if (match.pool->is_heap) name_own_operator(entry);
+  if (match.is_clone) {
+    entry.reason = "it is a copy that the compiler made with other arguments";
+  } else if (!module.contains(place.address())) {
+    entry.reason = "its address is outside the module";
+  } else {
+    entry.reason = hook->patch.prepare(place.address(), match.size, hook);
+  }
+  entry.state = entry.reason.empty() ? HookState::Hooked : HookState::Refused;
+  // The record must be there before the first call is.
+  record_entry_point(entry);
+  if (entry.state == HookState::Hooked) {
+    keep_vectors_aside();
+    if (const std::string_view reason = hook->patch.apply(); !reason.empty())
+      refuse_entry_point(entry, reason);
+  }
+  if (entry.role == PoolRole::Alloc || entry.role == PoolRole::Realloc) {
+    if (entry.state == HookState::Refused) entry.pool->misses_allocations = true;
+    if (!match.is_interposable) entry.pool->may_be_inlined = true;
+  }
+  search->hook_by_place.store(place.bits, address_of(hook));
+}
+
+void note_array_operators(std::span<const pools::Match> matches) {
+  const auto find = [&](std::string_view symbol) {
+    return std::find_if(matches.begin(), matches.end(),
+                        [&](const pools::Match& match) { return match.symbol == symbol; });
+  };
+  if (find("_Znwm") == matches.end()) return;
+  Pool* pool = pool_for(*find("_Znwm")->pool);
+  // An array form that a module lacks, or that shares its code with the plain one, arrives as the plain one.
+  if (pool != nullptr)
+    (find("_Znam") != matches.end() && find("_ZdaPv") != matches.end() ? pool->tells_arrays_apart
+                                                                       : pool->forwards_arrays) = true;
+}
+
+void search_module(const link_map& object, const Module& module) {
+  if (are_pools_wanted()) cite_module(module.id);
+  notice_operators_of(object);
+  // The heap's own hooks stand in front of these.
+  const bool is_behind_shim =
+      &object == &libc_object() || is_in_loader(module.start) || has_ordinary_operators(object);
+  std::vector<pools::Match> matches = search->matcher.find_in(module.path.data(), module.build_id);
+  std::erase_if(matches, [&](const pools::Match& match) { return match.pool->is_heap && is_behind_shim; });
+  for (const pools::Match& match : matches) hook_match(module, match);
+  note_array_operators(matches);
+}
+
+}  // namespace
+
+void load_pool_descriptions() {
+  void* room = permanent<Search>();
+  if (room == nullptr) return;
+  search = new (room) Search(options.pools);
+  if (is_first_in_launch() && !search->descriptions.problem.empty())
+    refuse_to_start(search->descriptions.problem);
+  if (search->descriptions.problem.empty()) options.pools = search->descriptions.selection;
+  for (const pools::Pool& described : search->descriptions.pools) {
+    if (!described.was_asked_for) continue;
+    for (const pools::Signature& function : described.functions) {
+      if (PoolHook* hook = make_hook(described, function)) record_entry_point(hook->entry);
+    }
+  }
+}
+
+void watch_new_modules() {
+  if (search == nullptr || (Lock(), first_unsearched_object()) == nullptr) return;
+  aside([] {
+    while (const link_map* object = first_unsearched_object()) {
+      const Module* module = mark_searched(*object);
+      if (module != nullptr && !module->is_shim) search_module(*object, *module);
+    }
+  });
+}
+
+// Almost every module calls this, for gprof, before its constructors. So the shim starts before a constructor
+// uses a pool, even if nothing has called malloc yet.
+WHOFREED_HOOK void __gmon_start__() {
+  ensure_started();
+  watch_new_modules();
+}
+
+}  // namespace whofreed

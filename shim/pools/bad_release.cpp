@@ -1,0 +1,165 @@
+#include "shim/pools/bad_release.h"
+
+#include "shim/pools/chunks.h"
+#include "shim/tracking/bad_free.h"
+
+namespace whofreed {
+namespace {
+
+using trace::Severity;
+
+// An unknown pointer this close to known blocks may well be one of the pool's.
+constexpr uintptr_t kNeighbourhood = uintptr_t{16} << 10;
+constexpr size_t kFingerprintBytes = 64;
+
+uint32_t fingerprint(const Block& block) {
+  const size_t length = std::min(block.size, kFingerprintBytes);
+  // A long block may have gone back to the system.
+  if (block.size >= kPageSize && !ReadablePages().contains(block.address, length)) return 0;
+  uint64_t hash = 0;
+  for (size_t offset = 0; offset + sizeof hash <= length; offset += sizeof hash)
+    hash = fold_product(hash + load(block.address + offset), kGoldenRatio);
+  return static_cast<uint32_t>(hash);
+}
+
+class Judge {
+ public:
+  Judge(const Call& call, const PoolCall& pool_call)
+      : call_(call), pool_call_(pool_call), pool_(*pool_call.entry->pool), address_(pool_call.block) {}
+
+  // `is_after` says that the function has run, and has not declined the pointer.
+  Ruling rule(bool is_after) {
+    is_after_ = is_after;
+    const Allocator* freed_in = nullptr;
+    for (Allocator& level : pool_.levels()) {
+      const Block block = level.ledger.find(address_);
+      if (block.is_live() && (block.flags & kHoldsBlocks) == 0) return wrong_instance(level, block);
+      if (block.is_freed() && !is_given_up(block)) freed_in = &level;
+    }
+    if (freed_in != nullptr) return freed_before(*freed_in);
+    for (Allocator& level : pool_.levels()) {
+      const Block block = level.ledger.containing(address_);
+      if (block.is_live() && block.address == address_) return wrong_instance(level, block);
+      if (block.is_live() && (block.flags & kHoldsBlocks) == 0) return report(level, {}, pool_.sees_all());
+    }
+    if (pool_.traits.passes_foreign || pool_.traits.is_inlined) return Ruling::Allow;
+    return pool_call_.has_status && !is_after_ ? Ruling::Undecided : unknown();
+  }
+
+ private:
+  // Once its chunk has ended, the address may be anybody's.
+  [[nodiscard]] bool is_given_up(const Block& block) const {
+    return (block.flags & kChunkEnded) != 0 &&
+           (pool_.traits.is_heap || live_block_elsewhere(address_, &pool_).allocator != nullptr);
+  }
+
+  Ruling report(const Allocator& level, const Block& known, bool is_certain) {
+    report_bad_free(call_, level, address_, known, is_certain ? Severity::Error : Severity::Note,
+                    pool_.earlier_lives.find(address_));
+    return is_certain ? Ruling::Refuse : Ruling::Allow;
+  }
+
+  Ruling freed_before(const Allocator& level) {
+    const Block block = level.ledger.find(address_);
+    // Nobody vouches that a module's own allocator is never inlined. A block that was used since its free was
+    // probably allocated again unseen.
+    const bool looks_reused = pool_.traits.is_heap && pool_.may_be_inlined &&
+                              pool_.contents.find(address_).label.qualifier != fingerprint(block);
+    return report(level, block, pool_.sees_all() && !looks_reused);
+  }
+
+  Ruling wrong_instance(const Allocator& level, const Block& block) {
+    if (pool_call_.has_status && !is_after_) return Ruling::Undecided;
+    BadFree evidence(trace::Kind::MismatchedFree, call_, level, address_);
+    evidence.add_block(block);
+    evidence.finding.detail = trace::Detail::WrongInstance;
+    evidence.finding.given = pool_call_.instance;
+    evidence.finding.expected = pool_.instances.address_of_id(block.label.qualifier);
+    evidence.finding.severity = pool_.sees_all() ? Severity::Error : Severity::Note;
+    evidence.record();
+    return pool_.sees_all() ? Ruling::Refuse : Ruling::Allow;
+  }
+
+  [[nodiscard]] bool is_near_known_blocks() const {
+    bool found = false;
+    for (Allocator& level : pool_.levels()) {
+      level.ledger.for_each_overlapping(address_ - std::min(address_, kNeighbourhood),
+                                        address_ + kNeighbourhood, [&](const Block&) { found = true; });
+    }
+    return found;
+  }
+
+  Ruling unknown() {
+    const Found other = pool_.traits.has_handles ? Found{} : live_block_elsewhere(address_, &pool_);
+    if (other.allocator != nullptr && other.block.address == address_ &&
+        (other.block.flags & kHoldsBlocks) == 0) {
+      // A wrapper will pass it on to its owner.
+      if (!is_after_) return Ruling::Undecided;
+      if (pool_.sees_all() && !(pool_.may_be_inlined && (pool_.hands_out_chunks || !pool_.has_allocated))) {
+        report_wrong_allocator(call_, *other.allocator, other.block);
+        return Ruling::Allow;
+      }
+      return unseen();
+    }
+    // What was passed on has been judged by its own allocator.
+    if (is_after_ && !pool_call_.has_status) return Ruling::Allow;
+    if (!pool_.sees_all()) return unseen();
+    const bool is_on_stack = call_.workspace().walker.stack_contains(pool_call_.caller, address_);
+    const bool may_be_its =
+        is_near_known_blocks() || (!is_on_stack && (other.allocator != nullptr || !pool_.has_allocated));
+    const bool is_certain = !pool_.may_be_inlined || !may_be_its;
+    const Ruling ruling = report(pool_.all_levels[0], {}, is_certain);
+    return is_certain ? ruling : unseen();
+  }
+
+  Ruling unseen() {
+    pool_.misses_allocations = true;
+    pool_call_.entry->count(&trace::Hook::unknown_frees);
+    return Ruling::Allow;
+  }
+
+  const Call& call_;
+  const PoolCall& pool_call_;
+  Pool& pool_;
+  uintptr_t address_;
+  bool is_after_ = false;
+};
+
+}  // namespace
+
+Ruling judge_before_release(const Call& call, const PoolCall& pool_call) {
+  return Judge(call, pool_call).rule(false);
+}
+
+void judge_after_release(const Call& call, const PoolCall& pool_call) {
+  if (!call.is_nested()) Judge(call, pool_call).rule(true);
+}
+
+void check_own_heap_release(const Call& call, const PoolCall& pool_call) {
+  Pool& pool = *pool_call.entry->pool;
+  const Block& block = pool_call.released;
+  const Allocator& level = pool.all_levels[pool_call.level];
+  if (pool.may_be_inlined && (level.ledger.find(block.address).flags & kChunkEnded) == 0) {
+    pool.contents.insert(block.address, 0, block.size, {}, {.qualifier = fingerprint(block)});
+  }
+  const auto allocated = static_cast<Family>(block.label.family);
+  const Family released = pool_call.entry->family;
+  if (allocated == released || allocated == Family::Any || released == Family::Any || call.is_nested() ||
+      !pool.tells_arrays_apart || pool.forwards_arrays) {
+    return;
+  }
+  BadFree evidence(trace::Kind::MismatchedFree, call, level, block.address);
+  evidence.add_block(block);
+  evidence.finding.detail = trace::Detail::WrongFamily;
+  evidence.record();
+}
+
+bool report_pool_block_given_to_heap(const Call& call, uintptr_t address) {
+  if (first_pool() == nullptr || call.is_nested()) return false;
+  const Found found = live_block_elsewhere(address, nullptr);
+  if (found.allocator == nullptr || !found.allocator->is_pool || found.block.address != address) return false;
+  report_wrong_allocator(call, *found.allocator, found.block);
+  return true;
+}
+
+}  // namespace whofreed

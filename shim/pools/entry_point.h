@@ -1,0 +1,42 @@
+#pragma once
+
+#include <atomic>
+#include <string_view>
+
+#include "common/trace_format.h"
+#include "shim/heap/heap.h"
+#include "shim/pools/pool.h"
+
+namespace whofreed {
+
+// One function of a pool, and its line in the trace. Never destroyed, and nor are its texts.
+struct EntryPoint {
+  Function function;
+  Pool* pool;
+  trace::PoolRole role;
+  trace::HookState state;
+  Family family;  // Any, except for a module's own plain and array operators
+  trace::Frame place;
+  std::string_view origin;
+  std::string_view symbol;
+  std::string_view reason;
+  trace::Hook* record;
+  EntryPoint* next;
+
+  void count(uint64_t trace::Hook::*counter) const {
+    std::atomic_ref value(record->*counter);
+    has_had_threads() ? (void)value.fetch_add(1, std::memory_order_relaxed)
+                      : value.store(value.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  }
+};
+
+// These need the lock and the side stack.
+void record_entry_point(EntryPoint& entry);
+void refuse_entry_point(EntryPoint& entry, std::string_view reason);
+// For a new trace file.
+void record_entry_points_again();
+
+// Whether the user asked for some pool. The report then needs every module, to suggest names.
+bool are_pools_wanted();
+
+}  // namespace whofreed

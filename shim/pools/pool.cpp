@@ -1,0 +1,29 @@
+#include "shim/pools/pool.h"
+
+namespace whofreed {
+namespace {
+
+constinit std::atomic<Pool*> pools;
+
+}  // namespace
+
+Pool* pool_named(std::string_view name, const Pool::Traits& traits) {
+  for (Pool* pool = first_pool(); pool != nullptr; pool = pool->next) {
+    if (pool->name == name) return pool;
+  }
+  auto* pool = permanent<Pool>();
+  if (pool == nullptr) return nullptr;
+  pool->name = keep_text(name).data();
+  pool->traits = traits;
+  for (Allocator& level : pool->all_levels) {
+    level.name = traits.is_heap ? "heap" : pool->name;
+    level.is_pool = true;
+  }
+  pool->next = first_pool();
+  pools.store(pool, std::memory_order_release);
+  return pool;
+}
+
+Pool* first_pool() { return pools.load(std::memory_order_acquire); }
+
+}  // namespace whofreed

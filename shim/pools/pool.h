@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+#include "shim/base/word_map.h"
+#include "shim/pools/instance.h"
+#include "shim/tracking/allocator.h"
+
+namespace whofreed {
+
+// On a pool's freed block: the chunk that it was cut from is gone too.
+inline constexpr BlockFlag kChunkEnded = kOwnMeaning;
+
+// One kind of pool, with all its instances. Never destroyed.
+struct Pool {
+  // An instance may be cut from a block of another. Its blocks then go one level deeper, as no two in a
+  // ledger overlap.
+  static constexpr size_t kLevels = 3;
+
+  struct Traits {
+    bool has_handles = false;  // its blocks are numbers, not memory
+    bool has_zero_handle = false;
+    bool passes_foreign = false;  // its free accepts pointers that it never handed out
+    bool is_inlined = false;
+    bool is_heap = false;  // a module's own malloc or operators, which nobody described
+    bool can_reset = false;
+  };
+
+  [[nodiscard]] std::span<Allocator> levels() {
+    return std::span(all_levels).first(deepest.load(std::memory_order_acquire) + 1);
+  }
+
+  // Whether every allocation is seen, as far as is known. Only then does a surprising free prove a bug.
+  [[nodiscard]] bool sees_all() const {
+    return !traits.is_inlined && !misses_allocations.load(std::memory_order_relaxed);
+  }
+
+  const char* name;
+  Traits traits;
+  std::atomic<size_t> deepest;
+  std::atomic<bool> misses_allocations;
+  std::atomic<bool> may_be_inlined;  // the compiler was free to inline an allocating function
+  std::atomic<bool> has_allocated;
+  std::atomic<bool> hands_out_chunks;  // some block was all of a block of another allocator
+  std::atomic<bool>
+      tells_arrays_apart;  // its new[] and delete[] are both hooked, and neither calls the plain form
+  std::atomic<bool> forwards_arrays;
+  Instances instances;
+  std::array<Allocator, kLevels> all_levels;
+  Ledger earlier_lives;  // the freed block that each address held before its latest one
+  Ledger contents;       // for is_heap: a freed block's checksum, as its label
+  Pool* next;
+};
+
+// The pool of this name, made if it is new. Null if there is no memory. Needs the lock.
+Pool* pool_named(std::string_view name, const Pool::Traits& traits);
+
+Pool* first_pool();
+
+}  // namespace whofreed

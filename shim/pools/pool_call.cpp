@@ -1,0 +1,145 @@
+#include "shim/pools/pool_call.h"
+
+#include "shim/heap/checksum.h"
+#include "shim/pools/bad_release.h"
+#include "shim/pools/chunks.h"
+#include "shim/pools/running_calls.h"
+#include "shim/process/start.h"
+#include "shim/record/process_record.h"
+
+namespace whofreed {
+namespace {
+
+using trace::PoolRole;
+
+// How far a wrapper's header may move the address that an inner call of the same pool gave.
+constexpr uintptr_t kLongestHeader = 256;
+
+void enter_block(const PoolCall& pool_call, uintptr_t address) {
+  const Call call(pool_call.entry->function, pool_call.caller);
+  Pool& pool = *pool_call.entry->pool;
+  Instance& instance = pool.instances.at(pool_call.instance);
+  if (!pool.has_allocated.load(std::memory_order_relaxed)) pool.has_allocated = true;
+  size_t level = 0;
+  Block before = pool.all_levels[0].ledger.find(address);
+  // An address that comes round again is in the chunk that it was in.
+  const bool is_settled = before.is_freed() && (before.flags & kChunkEnded) == 0 && pool.levels().size() == 1;
+  if (!is_settled && !pool.traits.has_handles)
+    level = settle_in_chunks(call, pool, instance, address, pool_call.size);
+  if (level != 0) before = pool.all_levels[level].ledger.find(address);
+  if (before.is_freed() && (before.flags & kChunkEnded) == 0) {
+    pool.earlier_lives.put(before);
+  } else {
+    pool.earlier_lives.erase(address);
+  }
+  const Label label{.family = static_cast<uint8_t>(pool_call.entry->family), .qualifier = instance.id};
+  // Handles may be neighbouring numbers whatever their sizes, so theirs are left out.
+  const size_t size = pool.traits.has_handles ? 0 : pool_call.size;
+  if (!pool.all_levels[level].ledger.insert(address, size, size, call.actor(), label)) {
+    pool.misses_allocations = true;
+    return note_gap(trace::kUntracked);
+  }
+  if (pool.traits.can_reset && instance.id != 0) instance.note_block(address);
+  count_allocation(call, size);
+}
+
+// Wins the given block in the ledger, if it is live and this instance's.
+bool claim_block(const Call& call, PoolCall& pool_call) {
+  Pool& pool = *pool_call.entry->pool;
+  const uint32_t instance = pool.instances.at(pool_call.instance).id;
+  for (size_t level = pool.levels().size(); level-- > 0;) {
+    pool_call.released = pool.all_levels[level].ledger.release(pool_call.block, call.actor(), instance);
+    if (pool_call.released.is_live()) {
+      pool_call.level = static_cast<uint8_t>(level);
+      return true;
+    }
+  }
+  return false;
+}
+
+bool begin_release(PoolCall& pool_call) {
+  const Call call(pool_call.entry->function, pool_call.caller);
+  if (claim_block(call, pool_call)) [[likely]] {
+    // A realloc may leave the block where it is.
+    if ((pool_call.released.flags & kHoldsBlocks) != 0 && pool_call.entry->role == PoolRole::Free)
+      end_blocks_in(call, pool_call.released);
+    return true;
+  }
+  if (pool_call.outer != nullptr || call.is_nested()) return true;
+  const Ruling ruling = judge_before_release(call, pool_call);
+  pool_call.is_undecided = ruling == Ruling::Undecided;
+  return ruling != Ruling::Refuse;
+}
+
+void undo_release(const PoolCall& pool_call) {
+  if (pool_call.released.is_live())
+    pool_call.entry->pool->all_levels[pool_call.level].ledger.put(pool_call.released);
+}
+
+void finish_release(const PoolCall& pool_call) {
+  const Call call(pool_call.entry->function, pool_call.caller);
+  if (pool_call.is_undecided) return judge_after_release(call, pool_call);
+  Pool& pool = *pool_call.entry->pool;
+  count_free(call, pool.all_levels[pool_call.level], pool_call.released,
+             pool_call.depth == 0 ? Handoff::Listed : Handoff::Unlisted);
+  if (pool.traits.is_heap) check_own_heap_release(call, pool_call);
+}
+
+// The outer call will report its own result. Should the inner one's be something else, it is a block unseen.
+void note_inner_block(const PoolCall& inner, uintptr_t block) {
+  for (Allocator& level : inner.entry->pool->levels()) {
+    if (level.ledger.find(block).is_freed()) level.ledger.erase(block);
+  }
+  inner.outer->inner_block = block;
+  inner.outer->inner_size = inner.size;
+}
+
+}  // namespace
+
+bool begin_pool_call(PoolCall& call) {
+  if (!fork_page.started.load(std::memory_order_relaxed)) [[unlikely]] {
+    ensure_started();
+  }
+  const EntryPoint& entry = *call.entry;
+  call.released.state = Block::State::Unknown;
+  call.is_undecided = false;
+  call.inner_block = 0;
+  push_running_call(call);
+  if (call.outer == nullptr) {
+    entry.count(&trace::Hook::calls);
+  } else if (entry.family != call.outer->entry->family) {
+    entry.pool->forwards_arrays = true;
+  }
+  if (entry.role == PoolRole::Reset) {
+    end_blocks_of(Call(entry.function, call.caller), *entry.pool, entry.pool->instances.at(call.instance));
+  } else if (call.block != 0 && !begin_release(call)) {
+    pop_running_call(call);
+    return false;
+  }
+  return true;
+}
+
+void end_pool_call(PoolCall& call, bool succeeded, uintptr_t block) {
+  pop_running_call(call);
+  const PoolRole role = call.entry->role;
+  // A realloc to size 0 may be a free.
+  if (role == PoolRole::Realloc && block == 0 && call.size != 0) succeeded = false;
+  if (!succeeded) return undo_release(call);
+  if (call.released.is_live() || call.is_undecided) finish_release(call);
+  if (call.inner_block != 0 &&
+      block + kLongestHeader - call.inner_block > call.inner_size + 2 * kLongestHeader) {
+    call.entry->pool->misses_allocations = true;
+  }
+  if (block == 0) return;
+  call.outer == nullptr ? enter_block(call, block) : note_inner_block(call, block);
+}
+
+void abandon_pool_call(const void* exception) {
+  PoolCall* pool_call = innermost_running_call();
+  if (pool_call == nullptr) return;
+  undo_release(*pool_call);
+  remember_thrown_call(*pool_call, Call(pool_call->entry->function, pool_call->caller).actor(), exception);
+  pop_running_call(*pool_call);
+}
+
+}  // namespace whofreed
