@@ -1,10 +1,10 @@
 // Where the compiler inlined a function, and so bypassed a hook on its entry.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace whofreed::report {
@@ -19,7 +19,9 @@ struct InlineQuery {
   std::set<uint64_t> hooked;  // copies inside these functions do not count, since those calls are seen
   Reach reach{};
 
-  auto operator<=>(const InlineQuery&) const = default;
+  bool operator<(const InlineQuery& other) const {
+    return std::tie(function, hooked, reach) < std::tie(other.function, other.hooked, other.reach);
+  }
 };
 
 // The names of the functions that hold a copy, sorted.

@@ -28,7 +28,8 @@ def pair_nanoseconds(build: pathlib.Path, allocator: str, watched: bool) -> floa
 def time_pairs(build: pathlib.Path, runs: int) -> None:
     rows = []
     for allocator in ("pool", "heap"):
-        turns = [[pair_nanoseconds(build, allocator, watched) for watched in (False, True)] for _ in range(runs)]
+        turns = [[pair_nanoseconds(build, allocator, watched) for watched in (False, True)]
+                 for _ in range(runs)]
         plain, watched = (median(times) for times in zip(*turns))
         rows.append([allocator, *(f"{value:.1f}" for value in (plain, watched, watched - plain))])
     print_table("One allocate and free pair in ns", ["", "unwatched", "watched", "added"], rows)
@@ -45,4 +46,4 @@ def time_search(build: pathlib.Path, runs: int) -> None:
         turns = [[wall_seconds([*prefix, *command]) for prefix in ways] for _ in range(runs * repeats)]
         plain, off, on = (median(times) * 1000 for times in zip(*turns))
         rows.append([name, f"{plain:.1f}", f"{off:.1f}", f"{on:.1f}", f"{on / off - 1:.1%}"])
-    print_table("Wall time of start-up in ms", ["", "plain", "built-in pools off", "on", "added by them"], rows)
+    print_table("Wall time of start-up in ms", ["", "plain", "built-in pools off", "on", "added"], rows)

@@ -19,3 +19,6 @@ file(GLOB cases CONFIGURE_DEPENDS programs/*bugs/* programs/*correct/*)
 set_target_properties(e2e_tests PROPERTIES LINK_DEPENDS "${cases}")
 add_dependencies(e2e_tests e2e_programs)
 gtest_discover_tests(e2e_tests TEST_PREFIX e2e. NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
+
+# Only built by scripts/test-real-pools. This target, which nothing builds, describes it to clang-tidy.
+add_library(onnx_inference OBJECT EXCLUDE_FROM_ALL real_pools/onnx_inference.c)

@@ -22,6 +22,7 @@ TEST_F(RealSoftware, Sqlite) { expect_unchanged("sqlite.sh"); }
 TEST_F(RealSoftware, Clang) { expect_unchanged("clang.sh"); }
 TEST_F(RealSoftware, ParallelMake) { expect_unchanged("make.sh"); }
 TEST_F(RealSoftware, Redis) { expect_unchanged("redis.sh"); }
+TEST_F(RealSoftware, Gdb) { expect_unchanged("gdb.sh"); }
 
 TEST_F(RealSoftware, PythonWithABugThroughCtypes) {
   const Outcome outcome = shell(R"(whofreed run -o trace python3 -c '

@@ -1,4 +1,7 @@
-"""Holds the JSON report on stdin to what a form of a program must give. usage: judge.py POOL correct|faulty"""
+"""Holds the JSON report on stdin to what a form of a program must give.
+
+usage: judge.py POOL correct|faulty
+"""
 import json
 import sys
 
@@ -11,7 +14,8 @@ def main() -> int:
     calls = sum(pool["calls"] for pool in report["pools"] if pool["name"] == name)
     problems = [finding["kind"] for finding in report["findings"] if finding["severity"] != "note"]
     ends = {process["end"] for process in report["processes"] if not process["end"].startswith("exec")}
-    passed = calls >= MIN_CALLS and ends == {"exit 0"} and problems == (["double-free"] if form == "faulty" else [])
+    planted = ["double-free"] if form == "faulty" else []
+    passed = calls >= MIN_CALLS and ends == {"exit 0"} and problems == planted
     print(f"{'ok' if passed else 'FAILED'}: {name}, {form}: {calls} calls, {problems or 'no findings'}")
     return 0 if passed else 1
 

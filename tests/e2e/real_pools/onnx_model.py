@@ -24,6 +24,7 @@ def square_matrix(field: int, name: bytes) -> bytes:
 
 
 graph = nested(7, node(b"MatMul", [b"x", b"x"], b"product"), node(b"Add", [b"product", b"x"], b"sum"),
-               node(b"Relu", [b"sum"], b"y"), nested(2, b"model"), square_matrix(11, b"x"), square_matrix(12, b"y"))
+               node(b"Relu", [b"sum"], b"y"), nested(2, b"model"),
+               square_matrix(11, b"x"), square_matrix(12, b"y"))
 ir_version, operator_set = number(1, 8), nested(8, number(2, 13))
 sys.stdout.buffer.write(ir_version + graph + operator_set)
