@@ -29,9 +29,17 @@ constexpr std::array kVerbs{
     Verbs{PoolRole::Reset, false, " reset clear "},
 };
 
+bool is_floating(std::string_view type) { return pools::kind_of(type) == TypeKind::Floating; }
+bool is_pointer(std::string_view type) { return type.ends_with('*'); }
+bool is_raw(std::string_view type) { return type == "void*" || type.ends_with("char*"); }
+bool is_object(std::string_view type) { return pools::kind_of(type) == TypeKind::Pointer && !is_raw(type); }
+bool is_place(std::string_view type) { return type == "void**" || type == "void*&"; }
+bool is_long(std::string_view type) { return type == "long" || type.ends_with(" long"); }
+bool is_int(std::string_view type) { return type == "int" || type == "unsigned int"; }
+
 // Empty if the parameters do not suit the role.
-std::vector<std::string_view> arguments_for(PoolRole role, const pools::SourceName& source, bool is_member) {
-  const std::vector<std::string>& types = source.parameters;
+std::vector<std::string_view> arguments_for(PoolRole role, const std::vector<std::string>& types,
+                                            bool is_member) {
   std::vector<std::string_view> words(types.size(), "_");
   const auto assign = [&](std::string_view word, auto suits) {
     for (size_t index = 0; index < types.size(); ++index) {
@@ -41,25 +49,14 @@ std::vector<std::string_view> arguments_for(PoolRole role, const pools::SourceNa
     }
     return false;
   };
-  const auto is_pointer = [](auto& type) { return type.ends_with('*'); };
-  const auto is_raw = [](auto& type) { return type == "void*" || type.ends_with("char*"); };
-  const auto is_object = [&](auto& type) {
-    return pools::kind_of(type) == TypeKind::Pointer && !is_raw(type);
-  };
-
-  while (assign("float", [](auto& type) { return pools::kind_of(type) == TypeKind::Floating; })) continue;
+  while (assign("float", is_floating)) continue;
   if ((role == PoolRole::Free || role == PoolRole::Realloc) && !assign("ptr", is_raw)) {
-    if (!is_member && std::count_if(types.begin(), types.end(), is_pointer) > 1) assign("pool", is_pointer);
+    if (!is_member && std::ranges::count_if(types, is_pointer) > 1) assign("pool", is_pointer);
     if (!assign("ptr", is_pointer)) return {};
   }
-  if (role == PoolRole::Alloc)
-    assign("*ptr", [](auto& type) { return type == "void**" || type == "void*&"; });
-  if (role == PoolRole::Alloc || role == PoolRole::Realloc) {
-    const bool has_size =
-        assign("size", [](auto& type) { return type.ends_with("long"); }) ||
-        assign("size32", [](auto& type) { return type == "int" || type == "unsigned int"; });
-    if (!has_size && !(is_member && types.empty())) return {};
-  }
+  if (role == PoolRole::Alloc) assign("*ptr", is_place);
+  const bool needs_size = role == PoolRole::Realloc || (role == PoolRole::Alloc && !types.empty());
+  if (needs_size && !assign("size", is_long) && !assign("size32", is_int)) return {};
   if (is_member) {
     words.insert(words.begin(), "pool");
   } else if (!types.empty() && words[0] == "_" && is_object(types[0])) {
@@ -109,7 +106,7 @@ std::optional<Guess> guess_role(const DefinedFunction& function) {
     const std::string_view inner = outer.substr(own_name_start(outer));
     const bool is_member = inner.find_first_of("<ABCDEFGHIJKLMNOPQRSTUVWXYZ") != std::string_view::npos ||
                            (!inner.empty() && names_a_pool(inner));
-    guess.words = arguments_for(verbs.role, function.source, is_member);
+    guess.words = arguments_for(verbs.role, function.source.parameters, is_member);
     if (!guess.words.empty()) return guess;
     break;
   }

@@ -69,7 +69,7 @@ TEST(PoolFile, EachMistakeHasFileLineAndCause) {
       {"[[pool]]\nname = 'heap'\nalloc = 'f()'", 2, "taken"},
       {pool_with("f()") + pool_with("g()"), 5, "taken by the pool at f.toml:1"},
       {pool_with("f()", "fere = 'g(ptr)'"), 4, "did you mean 'free'?"},
-      {pool_with("f()", "\"\\u001b\\n\" = 1"), 4,
+      {pool_with("f()", R"("\u001b\n" = 1)"), 4,
        "unknown key '?"
        "?'"},
       {pool_with("f()", "free = [\n'g(ptr)',\n3]"), 6, "must be a string"},
