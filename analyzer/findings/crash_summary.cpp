@@ -19,6 +19,15 @@ std::string fault(const Finding& finding) {
   return finding.facts.detail == Detail::StackOverflow ? " when its stack ran out" : "";
 }
 
+// The failed call may itself be a cross-thread free.
+std::string ownership(const Finding& finding) {
+  const Event* call = finding.event(Role::Call);
+  const Event* alloc = finding.event(Role::Alloc);
+  const bool crosses = call != nullptr && alloc != nullptr && alloc->thread.id != 0 &&
+                       call->thread.pid == alloc->thread.pid && call->thread.id != alloc->thread.id;
+  return crosses ? " The calling thread did not own the block." : "";
+}
+
 std::string failed_call(const Finding& finding) {
   const trace::Finding& facts = finding.facts;
   std::string text =
@@ -47,7 +56,7 @@ std::string distance(uint64_t address, uint64_t failed_block) {
 }  // namespace
 
 std::string crash_summary(const Finding& finding) {
-  if (finding.is_failed_call()) return failed_call(finding);
+  if (finding.is_failed_call()) return failed_call(finding) + ownership(finding);
   const Event* call = finding.event(Role::Call);
   const std::string signal = signal_name(finding.facts.signal);
   if (call == nullptr || (call->thread.id == 0 && call->stack->frames.empty())) {

@@ -53,6 +53,7 @@ void BuddyAllocator::Free(void* data) {
   size_t offset = static_cast<size_t>(static_cast<char*>(data) - arena_) - sizeof(Header);
   size_t order = checked_header(offset).order;
   while (idle_[order].erase(offset ^ size_of(order)) > 0) {
+    checked_header(offset ^ size_of(order));
     offset &= ~size_of(order);
     ++order;
   }

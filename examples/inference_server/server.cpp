@@ -14,7 +14,6 @@
 namespace {
 
 constexpr size_t kWorkers = 4;
-constexpr size_t kRequestsEach = 500;
 constexpr std::chrono::microseconds kComputeTime{100};
 
 paddle::memory::detail::BuddyAllocator pool;
@@ -57,10 +56,10 @@ class Predictor {
   std::shared_ptr<Tensor> scratch_ = std::make_shared<Tensor>();
 };
 
-void serve(Predictor predictor, size_t worker, bool is_serial) {
+void serve(Predictor predictor, size_t worker, size_t requests, bool is_serial) {
   static std::mutex turn;
   pthread_setname_np(pthread_self(), ("worker-" + std::to_string(worker)).c_str());
-  for (size_t request = 0; request < kRequestsEach; ++request) {
+  for (size_t request = 0; request < requests; ++request) {
     std::unique_lock lock(turn, std::defer_lock);
     if (is_serial) lock.lock();
     predictor.run(1 + worker + kWorkers * ((request * 7 + worker * 11) % 23));
@@ -71,11 +70,12 @@ void serve(Predictor predictor, size_t worker, bool is_serial) {
 
 int main(int count, char** arguments) {
   const bool is_serial = count > 1 && std::string(arguments[1]) == "--serial";
+  const size_t requests = is_serial ? 200 : 20000;  // the race may take some thousands
   const Predictor model;
   std::vector<std::thread> workers;
   workers.reserve(kWorkers);
   for (size_t worker = 0; worker < kWorkers; ++worker)
-    workers.emplace_back(serve, model.clone(), worker, is_serial);
+    workers.emplace_back(serve, model.clone(), worker, requests, is_serial);
   for (std::thread& worker : workers) worker.join();
-  std::printf("served %zu requests\n", kWorkers * kRequestsEach);
+  std::printf("served %zu requests\n", kWorkers * requests);
 }

@@ -49,7 +49,7 @@ TEST_F(Pools, AnOffsetInsideAFunctionIsLeftAlone) {
     echo 'module = "app"' >>pools.toml)SH");
   const Outcome outcome = watch();
   EXPECT_EQ(outcome.out, "ran\n");
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr("was left alone"), HasSubstr("1 alloc")));
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("was left alone"), HasSubstr("1 alloc"))) << outcome.err;
 }
 
 TEST_F(Pools, AStrippedProgramMatchesNothingAndTheReportSaysSo) {
@@ -124,7 +124,7 @@ class InferenceServer : public Sandbox {
     const auto in_resize = testing::Field(&Frame::function, HasSubstr("Tensor::resize"));
     EXPECT_THAT(handoff.event("free").stack, Contains(in_resize));
     EXPECT_THAT(handoff.event("alloc").stack, Contains(in_resize));
-    EXPECT_THAT(outcome.err, HasSubstr("scratch_->resize("));
+    EXPECT_THAT(outcome.err, HasSubstr("pool.Free(data_);"));
   }
 };
 

@@ -46,7 +46,7 @@ std::vector<std::string> remarks_on(const PoolUse& pool) {
   std::vector<std::string> remarks;
   if (pool.unknown_frees > 0) {
     remarks.push_back(counted(pool.unknown_frees, "free") +
-                      " of pointers that were not seen to be allocated, and could not be shown to be wrong");
+                      " with no allocation seen, which may still be right");
   }
   for (const FunctionUse& function : pool.functions) {
     if (std::string remark = remark_on(function); !remark.empty()) remarks.push_back(std::move(remark));

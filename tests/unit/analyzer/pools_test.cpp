@@ -123,7 +123,8 @@ TEST_F(PoolReports, CallsAreSummedAndAMatchInAnyProcessCounts) {
   write("b.wft", child.bytes());
 
   const std::string text = prose();
-  EXPECT_THAT(text, HasSubstr("arena: 1,006 calls (1,000 allocs and 6 frees) - 2 frees of pointers"));
+  EXPECT_THAT(text,
+              HasSubstr("arena: 1,006 calls (1,000 allocs and 6 frees) - 2 frees with no allocation seen"));
   EXPECT_THAT(text, HasSubstr("clear matched nothing"));
   EXPECT_THAT(text, Not(HasSubstr("take matched nothing")));
   EXPECT_EQ(json_report()["pools"].size(), 1);

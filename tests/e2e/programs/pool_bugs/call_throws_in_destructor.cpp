@@ -17,7 +17,10 @@ HOOKABLE void checked_put(Slab* pool, void* slot) {
 }
 
 struct Buffer {
-  void* data = slab_get(&slab, 40);  // @alloc
+  void* data;
+  Buffer() {
+    data = slab_get(&slab, 40);  // @alloc
+  }
   ~Buffer() {
     checked_put(&slab, data);  // @call by=checked_put
   }

@@ -12,7 +12,10 @@ struct Device {
 };
 
 HOOKABLE static int texture_make(struct Device* device, size_t size) { return size ? ++device->made : 0; }
-HOOKABLE static void texture_drop(struct Device* device, int texture) { device->dropped += texture; }
+HOOKABLE static void texture_drop(struct Device* device, int texture) {
+  CHECK(texture <= device->made);
+  ++device->dropped;
+}
 
 int main(void) {
   static struct Device left, right;

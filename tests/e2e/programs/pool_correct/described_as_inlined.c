@@ -1,6 +1,6 @@
 // note: double-free allocator=partial
 // says: bypass its hooks
-// seen: partial unknown_frees=1
+// seen: partial calls=4
 // pool: name = "partial"
 // pool: alloc = "slab_get(pool, size)"
 // pool: free = "slab_put(pool, ptr)"

@@ -15,6 +15,7 @@ HOOKABLE static void* limited_get(size_t size) {
 }
 
 int main(void) {
+  churn(1);
   errno = EAGAIN;
   CHECK(!limited_get(SIZE_MAX) && errno == ENOMEM);
   slab_put(&slab, NULL);

@@ -1,5 +1,5 @@
 // The loader and the C library allocate from it too, some of it before any constructor.
-// says: no errors in
+// says: whofreed: no errors
 // seen: own-malloc
 #include "bump_malloc.h"
 
