@@ -49,7 +49,7 @@ TEST_F(Pools, AnOffsetInsideAFunctionIsLeftAlone) {
     echo 'module = "app"' >>pools.toml)SH");
   const Outcome outcome = watch();
   EXPECT_EQ(outcome.out, "ran\n");
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr("was left alone"), HasSubstr("1 alloc"))) << outcome.err;
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("no function begins there"), HasSubstr("1 alloc")));
 }
 
 TEST_F(Pools, AStrippedProgramMatchesNothingAndTheReportSaysSo) {

@@ -25,14 +25,17 @@ std::string calls_of(const PoolUse& pool) {
   return unmatched ? "the description matched nothing" : "no calls were seen";
 }
 
+std::string why_unmatched(const FunctionUse& function) {
+  if (function.name.starts_with("0x")) return "no function begins there, or the module was not loaded";
+  if (function.near_names.empty())
+    return "it may be misspelt, inlined, stripped or in a module that was not loaded";
+  return "near names: " + join_some(function.near_names, kNamesShown);
+}
+
 // Empty if all is well.
 std::string remark_on(const FunctionUse& function) {
-  if (function.state == HookState::Wanted) {
-    return fmt::format("{} matched nothing; {}", function.name,
-                       function.near_names.empty()
-                           ? "it may be misspelt, inlined, stripped or in a module that was not loaded"
-                           : "near names: " + join_some(function.near_names, kNamesShown));
-  }
+  if (function.state == HookState::Wanted)
+    return fmt::format("{} matched nothing; {}", function.name, why_unmatched(function));
   if (function.state == HookState::Refused) {
     return fmt::format("{} in {} was left alone: {}", function.name, base_name(function.module),
                        function.reason);
