@@ -27,3 +27,7 @@ if(WHOFREED_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+# The command finds the library at ../lib.
+install(TARGETS whofreed_command whofreed RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(FILES include/whofreed.h DESTINATION include)

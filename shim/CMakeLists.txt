@@ -24,6 +24,6 @@ add_library(whofreed_shim STATIC
   threads/this_thread.cpp threads/thread_table.cpp threads/workspace.cpp
   tracking/bad_free.cpp tracking/call.cpp tracking/handoffs.cpp)
 whofreed_runs_inside_programs(whofreed_shim)
-target_link_libraries(whofreed_shim PUBLIC whofreed_common Threads::Threads)
+target_link_libraries(whofreed_shim PUBLIC whofreed_common whofreed_elf Threads::Threads)
 target_compile_definitions(whofreed_shim PRIVATE
   WHOFREED_LIBUNWIND_PATH="${LIBUNWIND_PATH}" WHOFREED_MIMALLOC_PATH="${MIMALLOC_PATH}")

@@ -111,6 +111,10 @@ std::string mismatched_free(const Finding& finding) {
 
 std::string overflow(const Finding& finding) {
   const trace::Finding& facts = finding.facts;
+  if (facts.detail == Detail::BeforeStart) {
+    return fmt::format("Something wrote just before the start of {} that {} allocated.{}", block(finding),
+                       actor(finding, Role::Alloc), noticed(finding));
+  }
   std::string extent;
   if (facts.changed_to > facts.changed_from) {
     extent = facts.changed_to - facts.changed_from == 1

@@ -133,6 +133,8 @@ std::string usual_cause(const Finding& finding) {
     case Kind::MismatchedFree:
       return mismatched_free(finding.facts.detail);
     case Kind::Overflow:
+      if (finding.facts.detail == Detail::BeforeStart)
+        return "a negative index, or a pointer that was moved back too far.";
       return finding.facts.changed_to == finding.facts.size + 1
                  ? "no room for a string's terminating zero, or an index that is one too large."
                  : "a size that counts elements where bytes are meant, or a loop or copy that runs too far.";

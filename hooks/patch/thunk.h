@@ -15,7 +15,7 @@ namespace whofreed {
 struct Interception {
   static constexpr size_t kRegisterArguments = 6;
 
-  alignas(8) std::array<std::byte, 184> state;  // the handlers', from before the call to after it
+  alignas(8) std::array<std::byte, 200> state;  // the handlers', from before the call to after it
   uintptr_t original;
   std::array<std::byte, 256> vectors;
   std::array<uintptr_t, kRegisterArguments> arguments;  // until the call
@@ -35,8 +35,8 @@ struct Interception {
   }
 };
 
-static_assert(offsetof(Interception, original) == 184 && offsetof(Interception, caller_fp) == 528 &&
-              sizeof(Interception) == 552);
+static_assert(offsetof(Interception, original) == 200 && offsetof(Interception, caller_fp) == 544 &&
+              sizeof(Interception) == 568);
 
 inline constexpr ptrdiff_t kSkipCall = -1;
 

@@ -1,8 +1,8 @@
 // Entered with the context on top of the caller's return address. thunk.h describes the frame.
-#define FRAME 528
-#define ORIGINAL (184 - FRAME)
-#define VECTORS (192 - FRAME)
-#define REGISTERS (448 - FRAME)
+#define FRAME 544
+#define ORIGINAL (200 - FRAME)
+#define VECTORS (208 - FRAME)
+#define REGISTERS (464 - FRAME)
 #define ARGUMENTS 24
 
 // The shim uses no wider vector instruction, so the upper halves stay as they are.

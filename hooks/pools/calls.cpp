@@ -34,17 +34,15 @@ uintptr_t value_of(const Interception& frame, pools::Argument argument, uintptr_
   return argument.is_32_bits ? static_cast<uint32_t>(value) : value;
 }
 
-// Instances number their handles alike, so a handle is known by the two together.
 uintptr_t block_from(const PoolHook& hook, uintptr_t instance, uintptr_t value) {
   if (hook.handles == pools::Handles::No) [[likely]] {
     return value;
   }
   if (hook.handles == pools::Handles::Narrow) value = static_cast<uint32_t>(value);
-  if (value > UINT32_MAX)
-    return value >> Tier::kAddressBits == 0 ? value : scramble(value) >> (64 - Tier::kAddressBits);
+  if (value > UINT32_MAX) return value < kSmallHandle ? value : scramble(value) % kSmallHandle;
   // With a status to tell failure by, 0 is a handle like any other.
   if (value == 0 && !hook.entry.pool->traits.has_zero_handle) return 0;
-  return uintptr_t{hook.entry.pool->instances.at(instance).id + 1} << 32 | value;
+  return small_handle_key(hook.entry.pool->instances.at(instance).id, static_cast<uint32_t>(value));
 }
 
 uintptr_t block_at(const PoolHook& hook, uintptr_t instance, uintptr_t place) {
@@ -104,6 +102,8 @@ ptrdiff_t whofreed_before_call(Interception& frame) {
   call.size = value_of(frame, convention.size) * value_of(frame, convention.count, 1);
   call.has_status = convention.success.test != Success::Test::Always;
   call.block = 0;
+  call.earlier_arguments =
+      std::span(frame.arguments).first(std::clamp<int>(convention.block.position, 0, frame.arguments.size()));
   if (convention.role == PoolRole::Free || convention.role == PoolRole::Realloc) {
     call.block = convention.block.is_given()
                      ? block_from(hook, call.instance, value_of(frame, convention.block))

@@ -24,6 +24,7 @@ struct Search {
   pools::Descriptions descriptions;
   pools::Matcher matcher;
   WordMap hook_by_place;
+  WordMap unhooked;  // allocating functions in the user's descriptions, by Signature
 };
 
 constinit Search* search;
@@ -106,7 +107,11 @@ void hook_match(const Module& module, const pools::Match& match) {
     if (const std::string_view reason = hook->patch.apply(); !reason.empty())
       refuse_entry_point(entry, reason);
   }
-  if (entry.role == PoolRole::Alloc || entry.role == PoolRole::Realloc) {
+  if (entry.allocates()) {
+    if (search->unhooked.find(address_of(match.function)) != 0) {
+      search->unhooked.store(address_of(match.function), 0);
+      --entry.pool->unhooked_allocs;
+    }
     if (entry.state == HookState::Refused) entry.pool->misses_allocations = true;
     if (!match.is_interposable) entry.pool->may_be_inlined = true;
   }
@@ -129,9 +134,10 @@ void note_array_operators(std::span<const pools::Match> matches) {
 void search_module(const link_map& object, const Module& module) {
   if (are_pools_wanted()) cite_module(module.id);
   notice_operators_of(object);
-  // The heap's own hooks stand in front of these.
-  const bool is_behind_shim =
-      &object == &libc_object() || is_in_loader(module.start) || has_ordinary_operators(object);
+  // The heap's own hooks stand in front of these, and no built-in pool is in glibc.
+  const bool is_glibc = &object == &libc_object() || is_in_loader(module.start);
+  const bool is_behind_shim = is_glibc || has_ordinary_operators(object);
+  if (is_glibc && !are_pools_wanted()) return;
   std::vector<pools::Match> matches = search->matcher.find_in(module.path.data(), module.build_id);
   std::erase_if(matches, [&](const pools::Match& match) { return match.pool->is_heap && is_behind_shim; });
   for (const pools::Match& match : matches) hook_match(module, match);
@@ -150,7 +156,13 @@ void load_pool_descriptions() {
   for (const pools::Pool& described : search->descriptions.pools) {
     if (!described.was_asked_for) continue;
     for (const pools::Signature& function : described.functions) {
-      if (PoolHook* hook = make_hook(described, function)) record_entry_point(hook->entry);
+      PoolHook* hook = make_hook(described, function);
+      if (hook == nullptr) return;
+      record_entry_point(hook->entry);
+      // A built-in description lists the functions of several versions.
+      if (hook->entry.allocates() && !described.origin.empty() &&
+          search->unhooked.store(address_of(&function), 1))
+        ++hook->entry.pool->unhooked_allocs;
     }
   }
 }

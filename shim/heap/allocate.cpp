@@ -8,7 +8,7 @@
 
 namespace whofreed {
 
-constinit Allocator heap{"heap"};
+constinit Allocator heap{{"heap"}};
 
 void lose_track() {
   backend.lose_sight();

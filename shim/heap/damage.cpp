@@ -93,7 +93,7 @@ void report_overflow(Block block, Change change, trace::Moment moment, const Cal
       is_reported(heap.ledger.set_flag(block.address, kDamageReported)))
     return;
   block.state = Block::State::Live;
-  Evidence evidence(trace::Kind::Overflow, heap.name, block.address);
+  Evidence evidence(trace::Kind::Overflow, heap, block.address);
   evidence.add_block(block);
   if (freeing != nullptr) evidence.add_context(trace::Role::Free, freeing->actor());
   evidence.finding.moment = moment;
@@ -133,7 +133,7 @@ void report_changed_header(const Call& call, const Block& block) {
   // The block whose overrun did it may have been freed since.
   if (is_reported(block) || guard_change(block_before(block)).ran_through())
     return (void)blame_earlier_block(block, trace::Moment::Free);
-  Evidence evidence(trace::Kind::Overflow, heap.name, block.address);
+  Evidence evidence(trace::Kind::Overflow, heap, block.address);
   evidence.add_block(block);
   evidence.add_context(trace::Role::Free, call.actor());
   evidence.finding.moment = trace::Moment::Free;
@@ -167,7 +167,7 @@ bool report_write_after_free(uintptr_t address, trace::Moment moment) {
   const Change change = guard_change(block);
   if (block.is_freed() && !is_reported(block) && !blame_earlier_block(block, moment)) {
     heap.ledger.set_flag(address, kDamageReported);
-    Evidence evidence(trace::Kind::WriteAfterFree, heap.name, address);
+    Evidence evidence(trace::Kind::WriteAfterFree, heap, address);
     evidence.add_block(block);
     evidence.finding.moment = moment;
     if (change.ran_through()) explain_blocks_after(block, evidence);

@@ -1,11 +1,9 @@
 #include "shim/heap/private_operators.h"
 
-#include <elf.h>
-
-#include <algorithm>
+#include "common/elf/elf_file.h"
 
 #include "shim/base/word_map.h"
-#include "shim/loader/mapped_file.h"
+
 #include "shim/loader/modules.h"
 #include "shim/loader/symbols.h"
 
@@ -25,12 +23,6 @@ enum Trait : uint64_t {
 
 constinit WordMap traits_by_module;
 
-std::string_view name_at(std::span<const char> table, size_t offset) {
-  if (offset >= table.size()) return {};
-  const std::span rest = table.subspan(offset);
-  return {rest.begin(), std::find(rest.begin(), rest.end(), '\0')};
-}
-
 uint64_t traits_of_symbol(const Elf64_Sym& symbol, std::string_view name) {
   if (!name.starts_with("_Z")) return 0;
   const bool is_placement = name.ends_with("mPv") || name.ends_with("PvS_");
@@ -45,24 +37,12 @@ uint64_t traits_of_symbol(const Elf64_Sym& symbol, std::string_view name) {
 }
 
 uint64_t read_traits(const Module& module) {
-  const MappedFile file(File(module.path.data(), O_RDONLY));
-  const auto header = file.array<Elf64_Ehdr>(0, sizeof(Elf64_Ehdr));
-  if (header.empty()) return kMayBeCxx;
-  const auto sections = file.array<Elf64_Shdr>(header[0].e_shoff, header[0].e_shnum * sizeof(Elf64_Shdr));
-  const auto text_of = [&](size_t index) {
-    return index < sections.size() ? file.array<char>(sections[index].sh_offset, sections[index].sh_size)
-                                   : std::span<const char>();
-  };
+  const elf::ElfFile file(module.path.data());
   uint64_t traits = 0;
-  if (sections.empty()) traits |= kMayBeCxx;
-  for (const Elf64_Shdr& section : sections) {
-    if (name_at(text_of(header[0].e_shstrndx), section.sh_name) == ".gcc_except_table") traits |= kMayBeCxx;
-    if (section.sh_type == SHT_SYMTAB) traits |= kHasAllSymbols;
-    if (section.sh_type != SHT_SYMTAB && section.sh_type != SHT_DYNSYM) continue;
-    const std::span names = text_of(section.sh_link);
-    for (const Elf64_Sym& symbol : file.array<Elf64_Sym>(section.sh_offset, section.sh_size)) {
-      traits |= traits_of_symbol(symbol, name_at(names, symbol.st_name));
-    }
+  if (file.sections().empty() || file.section_named(".gcc_except_table") != nullptr) traits |= kMayBeCxx;
+  if (file.section_of_type(SHT_SYMTAB) != nullptr) traits |= kHasAllSymbols;
+  for (const elf::SymbolTable& table : {file.symbols(SHT_SYMTAB), file.symbols(SHT_DYNSYM)}) {
+    for (const Elf64_Sym& symbol : table.symbols) traits |= traits_of_symbol(symbol, table.name_of(symbol));
   }
   return traits;
 }

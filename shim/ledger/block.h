@@ -33,6 +33,22 @@ enum BlockFlag : uint8_t {
   kInFlight = 1U << 2,     // a pending request uses it
 };
 
+struct AllocatorKind {
+  const char* name;
+  bool is_pool;
+  bool has_handles;  // its blocks are numbers, not memory
+};
+
+// Instances number their handles alike, so a small one is known by the two together, above all real
+// addresses.
+inline constexpr uintptr_t kSmallHandle = uintptr_t{1} << 47;
+constexpr uintptr_t small_handle_key(uint32_t instance, uint32_t handle) {
+  return kSmallHandle | (uintptr_t{instance} << 32) % kSmallHandle | handle;
+}
+constexpr uintptr_t handle_in(uintptr_t key) {
+  return (key & kSmallHandle) != 0 ? static_cast<uint32_t>(key) : key;
+}
+
 // A copy of what the ledger held at one moment.
 struct Block {
   enum class State : uint8_t { Unknown, Live, Freed };

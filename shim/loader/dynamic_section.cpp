@@ -1,5 +1,6 @@
 #include "shim/loader/dynamic_section.h"
 
+#include "common/elf/gnu_hash.h"
 #include "shim/base/memory.h"
 
 namespace whofreed {
@@ -38,8 +39,7 @@ bool DynamicSection::defines(size_t index, std::string_view wanted) const {
 }
 
 Elf64_Sym* DynamicSection::search_gnu_table(std::string_view name) const {
-  uint32_t hash = 5381;
-  for (const char letter : name) hash = hash * 33 + static_cast<uint8_t>(letter);
+  const uint32_t hash = elf::gnu_hash(name);
   const uint32_t bucket_count = gnu_table_[0];
   const uint32_t first_hashed = gnu_table_[1];
   const uint32_t* buckets =

@@ -2,8 +2,9 @@
 
 #include <sys/mman.h>
 
+#include "common/elf/mapped_file.h"
 #include "shim/base/kernel.h"
-#include "shim/loader/mapped_file.h"
+
 #include "shim/loader/modules.h"
 #include "shim/loader/symbols.h"
 
@@ -65,8 +66,8 @@ void PrivateLibrary::prepare_thread() const {
 
 bool PrivateLibrary::map(const char* path) {
   const File file(path, O_RDONLY);
-  const MappedFile contents(file);
-  const Image layout = Image::with_header(contents.start(), 0);
+  const elf::MappedFile contents(path);
+  const Image layout = Image::with_header(address_of(contents.bytes().data()), 0);
   // Anonymous pages first: what no segment covers afterwards is the library's zeroed data.
   const uintptr_t bias = layout.segments.empty() ? 0 : address_of(map_pages(layout.end()));
   if (bias == 0) return false;

@@ -1,5 +1,7 @@
 #include "shim/pools/bad_release.h"
 
+#include <algorithm>
+
 #include "shim/pools/chunks.h"
 #include "shim/tracking/bad_free.h"
 
@@ -37,6 +39,8 @@ class Judge {
       if (block.is_freed() && !is_given_up(block)) freed_in = &level;
     }
     if (freed_in != nullptr) return freed_before(*freed_in);
+    if (!is_after_ && !pool_.has_freed && !pool_.traits.passes_foreign && has_block_in_another_argument())
+      return unseen();
     for (Allocator& level : pool_.levels()) {
       const Block block = level.ledger.containing(address_);
       if (block.is_live() && block.address == address_) return wrong_instance(level, block);
@@ -59,19 +63,36 @@ class Judge {
     return is_certain ? Ruling::Refuse : Ruling::Allow;
   }
 
+  // Nobody vouches that a module's own allocator is never inlined. A block that has changed since its free
+  // was probably allocated again unseen, and operators are so often inlined that it takes a plain call to one
+  // to show otherwise.
+  [[nodiscard]] bool may_be_reused_unseen(const Block& block) const {
+    if (!pool_.traits.is_heap || !pool_.may_be_inlined) return false;
+    if (pool_.remark(address_) != fingerprint(block)) return true;
+    const std::array sites_involved{call_.actor().site, block.freed.site, block.allocated.site};
+    return pool_call_.entry->symbol.starts_with("_Z") &&
+           std::none_of(sites_involved.begin(), sites_involved.end(), is_direct_call_in_module);
+  }
+
   Ruling freed_before(const Allocator& level) {
     const Block block = level.ledger.find(address_);
-    // Nobody vouches that a module's own allocator is never inlined. A block that was used since its free was
-    // probably allocated again unseen.
-    const bool looks_reused = pool_.traits.is_heap && pool_.may_be_inlined &&
-                              pool_.contents.find(address_).label.qualifier != fingerprint(block);
-    return report(level, block, pool_.sees_all() && !looks_reused);
+    return report(level, pool_.with_size(block), pool_.sees_all() && !may_be_reused_unseen(block));
+  }
+
+  // The description may be wrong, or the compiler may have dropped an argument of a static function.
+  [[nodiscard]] bool has_block_in_another_argument() const {
+    const uint32_t instance = pool_.instances.at(pool_call_.instance).id;
+    return std::any_of(
+        pool_call_.earlier_arguments.begin(), pool_call_.earlier_arguments.end(), [&](uintptr_t argument) {
+          const Block block = pool_.all_levels[0].ledger.find(argument);
+          return block.is_live() && (argument != pool_call_.instance || block.label.qualifier != instance);
+        });
   }
 
   Ruling wrong_instance(const Allocator& level, const Block& block) {
     if (pool_call_.has_status && !is_after_) return Ruling::Undecided;
     BadFree evidence(trace::Kind::MismatchedFree, call_, level, address_);
-    evidence.add_block(block);
+    evidence.add_block(pool_.with_size(block));
     evidence.finding.detail = trace::Detail::WrongInstance;
     evidence.finding.given = pool_call_.instance;
     evidence.finding.expected = pool_.instances.address_of_id(block.label.qualifier);
@@ -103,7 +124,7 @@ class Judge {
     }
     // What was passed on has been judged by its own allocator.
     if (is_after_ && !pool_call_.has_status) return Ruling::Allow;
-    if (!pool_.sees_all()) return unseen();
+    if (!pool_.sees_all() || !pool_.has_hooked_alloc) return unseen();
     const bool is_on_stack = call_.workspace().walker.stack_contains(pool_call_.caller, address_);
     const bool may_be_its =
         is_near_known_blocks() || (!is_on_stack && (other.allocator != nullptr || !pool_.has_allocated));
@@ -140,7 +161,7 @@ void check_own_heap_release(const Call& call, const PoolCall& pool_call) {
   const Block& block = pool_call.released;
   const Allocator& level = pool.all_levels[pool_call.level];
   if (pool.may_be_inlined && (level.ledger.find(block.address).flags & kChunkEnded) == 0) {
-    pool.contents.insert(block.address, 0, block.size, {}, {.qualifier = fingerprint(block)});
+    pool.set_remark(block.address, fingerprint(block));
   }
   const auto allocated = static_cast<Family>(block.label.family);
   const Family released = pool_call.entry->family;

@@ -17,9 +17,9 @@ void for_each_allocator(Visit visit) {
   }
 }
 
-void end_block(const Call& call, Allocator& allocator, uintptr_t address) {
+void end_block(const Call& call, const Pool& pool, Allocator& allocator, uintptr_t address) {
   const Block block = allocator.ledger.release(address, call.actor());
-  if (block.is_live()) count_free(call, allocator, block, Handoff::Unlisted);
+  if (block.is_live()) count_free(call, allocator, pool.with_size(block), Handoff::Unlisted);
 }
 
 }  // namespace
@@ -65,7 +65,7 @@ void end_blocks_in(const Call& call, const Block& chunk) {
           const bool may_be_outer =
               block.address == chunk.address && (block.flags & kHoldsBlocks) != 0 && block.size >= chunk.size;
           if (block.address < chunk.address || may_be_outer || (block.flags & kChunkEnded) != 0) return;
-          if (block.is_live()) end_block(call, allocator, block.address);
+          if (block.is_live()) end_block(call, *pool, allocator, block.address);
           allocator.ledger.set_flag(block.address, kChunkEnded);
         });
   });
@@ -74,7 +74,7 @@ void end_blocks_in(const Call& call, const Block& chunk) {
 void end_blocks_of(const Call& call, Pool& pool, Instance& instance) {
   const auto end_if_its = [&](Allocator& level, const Block& block) {
     if (!block.is_live() || (instance.id != 0 && block.label.qualifier != instance.id)) return;
-    end_block(call, level, block.address);
+    end_block(call, pool, level, block.address);
     if ((block.flags & kHoldsBlocks) != 0) end_blocks_in(call, block);
   };
   if (instance.id == 0 || instance.is_anywhere()) {

@@ -32,6 +32,7 @@ void refuse_entry_point(EntryPoint& entry, std::string_view reason) {
 }
 
 void record_entry_point(EntryPoint& entry) {
+  if (entry.allocates() && entry.state != trace::HookState::Wanted) entry.pool->has_hooked_alloc = true;
   if (entry.role != trace::PoolRole::Reset) entry.function.frees_from = entry.pool->all_levels[0].name;
   write(entry);
   is_any_wanted |= entry.state == trace::HookState::Wanted;
@@ -41,6 +42,18 @@ void record_entry_point(EntryPoint& entry) {
 
 void record_entry_points_again() {
   for (last = &first; *last != nullptr; last = &(*last)->next) write(**last);
+}
+
+bool is_direct_call_in_module(SiteId site) {
+  std::array<trace::Frame, 1> caller;
+  if (sites.frames(site, caller).empty()) return false;
+  const EntryPoint* entry = nullptr;
+  aside([&] {
+    const trace::Frame target = trace::Frame::of(caller[0].module(), call_target(caller[0].address() + 1));
+    for (entry = first; entry != nullptr && (entry->place.bits == 0 || entry->place.bits != target.bits);)
+      entry = entry->next;
+  });
+  return entry != nullptr;
 }
 
 bool are_pools_wanted() { return is_any_wanted; }

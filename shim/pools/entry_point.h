@@ -23,6 +23,10 @@ struct EntryPoint {
   trace::Hook* record;
   EntryPoint* next;
 
+  [[nodiscard]] bool allocates() const {
+    return role == trace::PoolRole::Alloc || role == trace::PoolRole::Realloc;
+  }
+
   void count(uint64_t trace::Hook::*counter) const {
     std::atomic_ref value(record->*counter);
     has_had_threads() ? (void)value.fetch_add(1, std::memory_order_relaxed)
@@ -35,6 +39,10 @@ void record_entry_point(EntryPoint& entry);
 void refuse_entry_point(EntryPoint& entry, std::string_view reason);
 // For a new trace file.
 void record_entry_points_again();
+
+// Whether the instruction at `site` names an entry point in its own module, which the compiler thus did not
+// inline there.
+bool is_direct_call_in_module(SiteId site);
 
 // Whether the user asked for some pool. The report then needs every module, to suggest names.
 bool are_pools_wanted();

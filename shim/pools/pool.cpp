@@ -18,6 +18,7 @@ Pool* pool_named(std::string_view name, const Pool::Traits& traits) {
   for (Allocator& level : pool->all_levels) {
     level.name = traits.is_heap ? "heap" : pool->name;
     level.is_pool = true;
+    level.has_handles = traits.has_handles;
   }
   pool->next = first_pool();
   pools.store(pool, std::memory_order_release);

@@ -34,15 +34,33 @@ struct Pool {
 
   // Whether every allocation is seen, as far as is known. Only then does a surprising free prove a bug.
   [[nodiscard]] bool sees_all() const {
-    return !traits.is_inlined && !misses_allocations.load(std::memory_order_relaxed);
+    return !traits.is_inlined && !misses_allocations && unhooked_allocs == 0;
+  }
+
+  void set_remark(uintptr_t address, uint64_t value) {
+    remarks.insert(address, 0, 0, {},
+                   {.source = static_cast<uint8_t>(value >> 32), .qualifier = static_cast<uint32_t>(value)});
+  }
+  [[nodiscard]] uint64_t remark(uintptr_t address) const {
+    const Label label = remarks.find(address).label;
+    return uint64_t{label.source} << 32 | label.qualifier;
+  }
+
+  // Handles may be neighbouring numbers whatever their sizes, so the ledger has them without.
+  [[nodiscard]] Block with_size(Block block) const {
+    if (traits.has_handles) block.size = remark(block.address);
+    return block;
   }
 
   const char* name;
   Traits traits;
   std::atomic<size_t> deepest;
+  std::atomic<int> unhooked_allocs;  // described, and not found so far
   std::atomic<bool> misses_allocations;
   std::atomic<bool> may_be_inlined;  // the compiler was free to inline an allocating function
+  std::atomic<bool> has_hooked_alloc;
   std::atomic<bool> has_allocated;
+  std::atomic<bool> has_freed;
   std::atomic<bool> hands_out_chunks;  // some block was all of a block of another allocator
   std::atomic<bool>
       tells_arrays_apart;  // its new[] and delete[] are both hooked, and neither calls the plain form
@@ -50,7 +68,7 @@ struct Pool {
   Instances instances;
   std::array<Allocator, kLevels> all_levels;
   Ledger earlier_lives;  // the freed block that each address held before its latest one
-  Ledger contents;       // for is_heap: a freed block's checksum, as its label
+  Ledger remarks;  // one number for a block: a handle's size, or for is_heap a freed block's fingerprint
   Pool* next;
 };
 

@@ -33,14 +33,14 @@ void enter_block(const PoolCall& pool_call, uintptr_t address) {
     pool.earlier_lives.erase(address);
   }
   const Label label{.family = static_cast<uint8_t>(pool_call.entry->family), .qualifier = instance.id};
-  // Handles may be neighbouring numbers whatever their sizes, so theirs are left out.
+  if (pool.traits.has_handles) pool.set_remark(address, pool_call.size);
   const size_t size = pool.traits.has_handles ? 0 : pool_call.size;
   if (!pool.all_levels[level].ledger.insert(address, size, size, call.actor(), label)) {
     pool.misses_allocations = true;
     return note_gap(trace::kUntracked);
   }
   if (pool.traits.can_reset && instance.id != 0) instance.note_block(address);
-  count_allocation(call, size);
+  count_allocation(call, pool_call.size);
 }
 
 // Wins the given block in the ledger, if it is live and this instance's.
@@ -80,7 +80,8 @@ void finish_release(const PoolCall& pool_call) {
   const Call call(pool_call.entry->function, pool_call.caller);
   if (pool_call.is_undecided) return judge_after_release(call, pool_call);
   Pool& pool = *pool_call.entry->pool;
-  count_free(call, pool.all_levels[pool_call.level], pool_call.released,
+  if (!pool.has_freed.load(std::memory_order_relaxed)) pool.has_freed = true;
+  count_free(call, pool.all_levels[pool_call.level], pool.with_size(pool_call.released),
              pool_call.depth == 0 ? Handoff::Listed : Handoff::Unlisted);
   if (pool.traits.is_heap) check_own_heap_release(call, pool_call);
 }

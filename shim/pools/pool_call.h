@@ -12,6 +12,7 @@ struct PoolCall {
   uintptr_t instance;
   uintptr_t block;  // given to a free or realloc, or 0
   size_t size;
+  std::span<const uintptr_t> earlier_arguments;  // than the block; only until the call is made
   bool has_status;  // the function can decline a pointer, so being given a strange one is no error yet
 
   // The rest is the rules'.

@@ -32,7 +32,8 @@ bool is_intact(const Hint& hint) {
 bool is_running_above(const Hint& hint, const PoolCall& inner) {
   const Call call(inner.entry->function, inner.caller);
   return call.is_nested() ||
-         call.workspace().walker.may_return_through(inner.caller, hint.caller_sp, thunk_return_address());
+         call.workspace().walker.may_return_through(inner.caller, hint.caller_sp, thunk_return_address(),
+                                                    static_cast<ModuleId>(inner.entry->place.module()));
 }
 
 Block block_of(const PoolCall& call) {
@@ -96,7 +97,7 @@ bool blame_pool_call(Evidence& crash, const Registers& fault, Registers& registe
 
   const EntryPoint& entry = running != nullptr ? *running->entry : *thrown.entry;
   Block block = running != nullptr ? block_of(*running) : thrown.block;
-  crash.set_allocator(entry.pool->all_levels[0].name);
+  crash.set_allocator(entry.pool->all_levels[0]);
   if (running != nullptr) {
     // An exception that nothing catches ends the process before any frame is left.
     const Definition thrower = any_definition("__cxa_throw");

@@ -56,7 +56,7 @@ void record_crash(const siginfo_t& info, const ucontext_t& context) {
     Fault fault = Fault::of(info, context);
     if (handled.signal != 0 && stack_passes_through(fault.registers, handled.pc(), 1)) fault = handled;
     if (this_thread.entry == nullptr) attach_thread(reserve_thread({}));
-    Evidence evidence(trace::Kind::Crash, heap.name, 0);
+    Evidence evidence(trace::Kind::Crash, heap, 0);
     evidence.finding.signal = fault.signal;
     describe_access(fault, evidence.finding);
     const Function* call = this_thread.workspace != nullptr ? this_thread.workspace->call.load() : nullptr;

@@ -102,7 +102,11 @@ trace::Ref Evidence::write_event(const Event& event) {
 
 trace::Ref Evidence::write() {
   finding.time = wall_clock();
-  finding.allocator = cite_name(allocator_);
+  finding.allocator = cite_name(allocator_->name);
+  if (allocator_->has_handles) {
+    finding.address = handle_in(finding.address);
+    finding.block = handle_in(finding.block);
+  }
   cite_module(static_cast<ModuleId>(finding.module));
   for (size_t index = 0; index < event_count_; ++index) {
     finding.events[index] = write_event(events_[index]);

@@ -12,7 +12,7 @@ namespace whofreed {
 // full; later ones only add to its count.
 class Evidence {
  public:
-  Evidence(trace::Kind kind, const char* allocator, uintptr_t address) : allocator_(allocator) {
+  Evidence(trace::Kind kind, const AllocatorKind& allocator, uintptr_t address) : allocator_(&allocator) {
     finding.kind = kind;
     finding.address = address;
     finding.count = 1;
@@ -21,7 +21,7 @@ class Evidence {
   // The call or instruction at fault, whose whole stack is still there. `function` may be null.
   void add_culprit(trace::Role role, const Function* function, Actor actor, const Registers& registers);
 
-  void set_allocator(const char* name) { allocator_ = name; }
+  void set_allocator(const AllocatorKind& allocator) { allocator_ = &allocator; }
 
   // Sets the block, and adds its free if it has one and its allocation.
   void add_block(const Block& block);
@@ -52,7 +52,7 @@ class Evidence {
   [[nodiscard]] uint64_t key() const;
   static trace::Ref write_event(const Event& event);
 
-  const char* allocator_;
+  const AllocatorKind* allocator_;
 
   std::array<Event, trace::Finding().events.size()> events_{};
   size_t event_count_ = 0;

@@ -222,14 +222,14 @@ SiteId StackWalker::capture(const Function& function, Caller caller, size_t dept
   return capture_slow(function, caller, depth);
 }
 
-bool StackWalker::may_return_through(Caller caller, uintptr_t end, uintptr_t pc) {
+bool StackWalker::may_return_through(Caller caller, uintptr_t end, uintptr_t pc, ModuleId module) {
   constexpr size_t kDepth = 16;
   if (caller.pc() == pc) return true;
   const size_t count = walk(caller, kDepth);
   for (size_t index = first_ + 1; index < first_ + count; ++index) {
     if (memo_[index].sp >= end) return memo_[index].sp == end && memo_[index - 1].return_address() == pc;
   }
-  return true;
+  return count == kDepth || count == 0 || memo_[first_ + count - 1].rule.module == module;
 }
 
 bool StackWalker::stack_contains(Caller caller, uintptr_t address) {

@@ -32,8 +32,10 @@ class StackWalker {
   // Whether `address` is in one of the first frames above `caller`.
   bool stack_contains(Caller caller, uintptr_t address);
 
-  // False only if the stack is seen to have no frame at `pc` that ends at `end`.
-  bool may_return_through(Caller caller, uintptr_t end, uintptr_t pc);
+  // False only if the stack is seen to have no frame at `pc` that ends at `end`. A walk that stops in
+  // `module` has seen nothing, since that may lack unwind tables; one that stops elsewhere has reached the
+  // end of a fiber.
+  bool may_return_through(Caller caller, uintptr_t end, uintptr_t pc, ModuleId module);
 
  private:
   struct Step {

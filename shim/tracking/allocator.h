@@ -7,9 +7,7 @@
 
 namespace whofreed {
 
-struct Allocator {
-  const char* name;
-  bool is_pool;
+struct Allocator : AllocatorKind {
   Ledger ledger;
 };
 

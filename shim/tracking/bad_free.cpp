@@ -50,6 +50,8 @@ void report_bad_free(const Call& call, const Allocator& allocator, uintptr_t add
     if (allocator.is_pool && first_free != nullptr && first_free->frees_from != allocator.name)
       evidence.finding.detail = trace::Detail::EndedInBulk;
     add_previous_life(evidence, earlier);
+  } else if (allocator.has_handles) {
+    evidence.finding.where = Where::Unknown;
   } else {
     aside([&] { locate_outside_blocks(evidence.finding); });
   }

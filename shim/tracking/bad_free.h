@@ -10,7 +10,7 @@ namespace whofreed {
 class BadFree : public Evidence {
  public:
   BadFree(trace::Kind kind, const Call& call, const Allocator& allocator, uintptr_t address)
-      : Evidence(kind, allocator.name, address), registers_(Registers::of(call.caller())) {
+      : Evidence(kind, allocator, address), registers_(Registers::of(call.caller())) {
     add_culprit(trace::Role::BadFree, &call.function(), call.actor(), registers_);
   }
 
