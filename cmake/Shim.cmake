@@ -4,8 +4,6 @@ function(whofreed_runs_inside_programs target)
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_compile_options(${target} PRIVATE -g -fno-plt -fno-stack-protector -ftls-model=initial-exec
     -fasynchronous-unwind-tables -U_FORTIFY_SOURCE
-    # The thunk saves only the SSE registers, and vectorised copies of fresh small structs stall.
-    -mno-avx -fno-tree-vectorize
     "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics>")
 endfunction()
 

@@ -2,14 +2,15 @@ whofreed_find_private_library(ZYDIS Zydis libzydis-dev)
 
 add_library(whofreed_hooks OBJECT
   exec.cpp lifetime.cpp malloc.cpp operator_forms.cpp operators.cpp private_runtime.cpp signals.cpp threads.cpp
-  patch/code_pages.cpp patch/x86_64_memory.S patch/x86_64_patcher.cpp patch/x86_64_thunk.S
+  patch/code_pages.cpp patch/x86_64_code.cpp patch/x86_64_memory.S patch/x86_64_patcher.cpp patch/x86_64_thunk.S
   pools/annotations.cpp pools/calls.cpp pools/search.cpp)
 target_compile_definitions(whofreed_hooks PRIVATE WHOFREED_ZYDIS_PATH="${ZYDIS_PATH}")
 whofreed_runs_inside_programs(whofreed_hooks)
 target_link_libraries(whofreed_hooks PUBLIC whofreed_shim whofreed_pools)
 # Otherwise the compiler takes the hooks for the functions that it knows, and rewrites calls among them.
 target_compile_options(whofreed_hooks PRIVATE
-  -fno-builtin-malloc -fno-builtin-calloc -fno-builtin-realloc -fno-builtin-free -fsized-deallocation)
+  -fno-builtin-malloc -fno-builtin-calloc -fno-builtin-realloc -fno-builtin-free -fsized-deallocation
+  ${without_vectors})
 # No shared C++ runtime, since the program may bring its own. No lazy binding, which needs much stack.
 target_link_options(whofreed_hooks INTERFACE -static-libstdc++ -static-libgcc
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--exclude-libs,ALL,--hash-style=both

@@ -24,6 +24,10 @@ add_library(whofreed_shim STATIC
   threads/this_thread.cpp threads/thread_table.cpp threads/workspace.cpp
   tracking/bad_free.cpp tracking/call.cpp tracking/handoffs.cpp)
 whofreed_runs_inside_programs(whofreed_shim)
+# So that the thunk in front of a patched function need not save the vector registers.
+set(without_vectors -mno-sse -mno-mmx)
+set(without_vectors ${without_vectors} PARENT_SCOPE)
+target_compile_options(whofreed_shim PRIVATE ${without_vectors})
 target_link_libraries(whofreed_shim PUBLIC whofreed_common whofreed_elf Threads::Threads)
 target_compile_definitions(whofreed_shim PRIVATE
   WHOFREED_LIBUNWIND_PATH="${LIBUNWIND_PATH}" WHOFREED_MIMALLOC_PATH="${MIMALLOC_PATH}")

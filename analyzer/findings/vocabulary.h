@@ -36,7 +36,7 @@ constexpr std::string_view name(trace::Where where) {
 constexpr std::string_view name(trace::Detail detail) {
   return pick(detail, {"", "wrong-family", "wrong-size", "wrong-alignment", "ran-through", "only-guard-end",
                        "fault-address", "stack-overflow", "many-threads", "wrong-instance", "wrong-allocator",
-                       "ended-in-bulk"});
+                       "ended-in-bulk", "before-start"});
 }
 
 constexpr std::string_view name(trace::Moment moment) {

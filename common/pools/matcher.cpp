@@ -60,7 +60,9 @@ void add_named(const elf::ElfFile& file, std::span<const Candidate> candidates, 
                 .size = entry.st_size,
                 .is_clone =
                     candidate.symbol != function->name && split_symbol(candidate.symbol).part == Part::Clone,
-                .is_interposable = candidate.is_exported && file.is_shared_library()},
+                // Templates and inline functions are weak, and inlined for all that they are exported.
+                .is_interposable = candidate.is_exported && file.is_shared_library() &&
+                                   ELF64_ST_BIND(entry.st_info) != STB_WEAK},
                matches);
     }
   }

@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <memory>
@@ -57,12 +58,12 @@ class Predictor {
 };
 
 void serve(Predictor predictor, size_t worker, size_t requests, bool is_serial) {
-  static std::mutex turn;
+  static std::atomic<size_t> served;
   pthread_setname_np(pthread_self(), ("worker-" + std::to_string(worker)).c_str());
   for (size_t request = 0; request < requests; ++request) {
-    std::unique_lock lock(turn, std::defer_lock);
-    if (is_serial) lock.lock();
+    while (is_serial && served % kWorkers != worker) std::this_thread::sleep_for(kComputeTime);
     predictor.run(1 + worker + kWorkers * ((request * 7 + worker * 11) % 23));
+    ++served;
   }
 }
 

@@ -2,7 +2,6 @@
 // stack.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -20,10 +19,16 @@ class Patch {
   // Does what the function did.
   [[nodiscard]] uintptr_t original() const { return original_; }
 
+  [[nodiscard]] bool needs_stack_arguments() const { return may_read_stack_arguments_; }
+
  private:
+  bool may_read_stack_arguments_;
   uintptr_t at_;
   uintptr_t stub_;
   uintptr_t original_;
 };
+
+// Whether a function that is not patched yet calls or jumps to `target`, or cannot be read.
+bool may_branch_to(uintptr_t function, size_t size, uintptr_t target);
 
 }  // namespace whofreed

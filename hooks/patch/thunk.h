@@ -17,7 +17,7 @@ struct Interception {
 
   alignas(8) std::array<std::byte, 200> state;  // the handlers', from before the call to after it
   uintptr_t original;
-  std::array<std::byte, 256> vectors;
+
   std::array<uintptr_t, kRegisterArguments> arguments;  // until the call
   std::array<uintptr_t, 3> other_registers;
   uintptr_t result;
@@ -35,8 +35,8 @@ struct Interception {
   }
 };
 
-static_assert(offsetof(Interception, original) == 200 && offsetof(Interception, caller_fp) == 544 &&
-              sizeof(Interception) == 568);
+static_assert(offsetof(Interception, original) == 200 && offsetof(Interception, caller_fp) == 288 &&
+              sizeof(Interception) == 312);
 
 inline constexpr ptrdiff_t kSkipCall = -1;
 

@@ -1,4 +1,4 @@
-// memset, memcpy and memmove for the library's own code, through the linker's --wrap. glibc's would change wide
+// memset, memcpy and memmove for the library's own code, through the linker's --wrap. glibc's would change
 // vector registers, which the thunk does not save.
         .macro  function name
         .globl  \name

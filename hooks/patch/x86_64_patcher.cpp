@@ -1,5 +1,3 @@
-#include <Zydis/Zydis.h>
-
 #include <algorithm>
 #include <initializer_list>
 #include <optional>
@@ -8,55 +6,15 @@
 #include "hooks/patch/code_pages.h"
 #include "hooks/patch/patcher.h"
 #include "hooks/patch/thunk.h"
+#include "hooks/patch/x86_64_code.h"
 #include "shim/base/memory.h"
-#include "shim/loader/private_library.h"
 
 namespace whofreed {
 namespace {
 
 constexpr size_t kJumpBytes = 5;
 constexpr size_t kStubBytes = 128;
-constexpr size_t kScannedIfSizeUnknown = 1024;
 constexpr uintptr_t kFunctionAlignment = 16;
-
-constinit ZydisDecoder decoder{};
-constinit decltype(ZydisDecoderDecodeInstruction)* decode_instruction;
-
-bool load_decoder() {
-  static constinit bool has_tried = false;
-  if (std::exchange(has_tried, true)) return decode_instruction != nullptr;
-  PrivateLibrary zydis;
-  decltype(ZydisDecoderInit)* init = nullptr;
-  return zydis.load(WHOFREED_ZYDIS_PATH, {}, {}) && zydis.bind(init, "ZydisDecoderInit") &&
-         ZYAN_SUCCESS(init(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64)) &&
-         zydis.bind(decode_instruction, "ZydisDecoderDecodeInstruction");
-}
-
-struct Instruction : ZydisDecodedInstruction {
-  uintptr_t address;
-
-  [[nodiscard]] uintptr_t end() const { return address + length; }
-  [[nodiscard]] bool is_direct_branch() const { return raw.imm[0].is_relative != 0; }
-  [[nodiscard]] uintptr_t branch_target() const { return end() + raw.imm[0].value.s; }
-  [[nodiscard]] bool is_call() const { return mnemonic == ZYDIS_MNEMONIC_CALL; }
-  [[nodiscard]] bool is_padding() const {
-    return mnemonic == ZYDIS_MNEMONIC_NOP || mnemonic == ZYDIS_MNEMONIC_INT3;
-  }
-  [[nodiscard]] bool falls_through() const {
-    return mnemonic != ZYDIS_MNEMONIC_RET && mnemonic != ZYDIS_MNEMONIC_JMP;
-  }
-};
-
-std::optional<Instruction> decode(uintptr_t address, ReadablePages& readable) {
-  if (!readable.contains(address)) return std::nullopt;
-  const size_t room = readable.contains(address + ZYDIS_MAX_INSTRUCTION_LENGTH)
-                          ? ZYDIS_MAX_INSTRUCTION_LENGTH
-                          : kPageSize - address % kPageSize;
-  Instruction instruction{{}, address};
-  if (!ZYAN_SUCCESS(decode_instruction(&decoder, nullptr, pointer_to(address), room, &instruction)))
-    return std::nullopt;
-  return instruction;
-}
 
 // Code that will run at `address`.
 class Assembly {
@@ -156,19 +114,6 @@ Prologue read_prologue(uintptr_t start, uintptr_t function_end, ReadablePages& r
   return prologue;
 }
 
-bool is_branched_into(uintptr_t function, size_t size, uintptr_t patched_end, ReadablePages& readable) {
-  for (uintptr_t at = function; at < function + (size != 0 ? size : kScannedIfSizeUnknown);) {
-    const std::optional<Instruction> instruction = decode(at, readable);
-    at = instruction ? instruction->end() : at + 1;
-    if (!instruction || !instruction->is_direct_branch()) continue;
-    // A call to the start is recursion, and a jump there from beyond the end is another function's tail call.
-    const bool may_enter = instruction->is_call() || size == 0;
-    const uintptr_t target = instruction->branch_target();
-    if (target >= function + (may_enter ? 1 : 0) && target < patched_end) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 std::string_view Patch::prepare(uintptr_t function, size_t size, const void* context) {
@@ -182,6 +127,7 @@ std::string_view Patch::prepare(uintptr_t function, size_t size, const void* con
   if (is_branched_into(function, size, at_ + kJumpBytes, readable))
     return "it branches back into its first bytes";
 
+  may_read_stack_arguments_ = may_read_stack_arguments(function, size, readable);
   const uintptr_t start = reserve_code_near(function, kStubBytes);
   if (start == 0) return "there is no room for code near it";
   Assembly code(start);

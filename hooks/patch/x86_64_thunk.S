@@ -1,11 +1,10 @@
 // Entered with the context on top of the caller's return address. thunk.h describes the frame.
-#define FRAME 544
+#define FRAME 288
 #define ORIGINAL (200 - FRAME)
-#define VECTORS (208 - FRAME)
-#define REGISTERS (464 - FRAME)
+#define REGISTERS (208 - FRAME)
 #define ARGUMENTS 24
 
-// The shim uses no wider vector instruction, so the upper halves stay as they are.
+// The handlers touch vector registers only inside `aside`, which saves them.
         .macro  save
         .set    slot, REGISTERS
         .irp    name, rdi, rsi, rdx, rcx, r8, r9, r10, r11
@@ -13,9 +12,6 @@
         .set    slot, slot + 8
         .endr
         mov     %rax, -8(%rbp)
-        .irp    n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-        movups  %xmm\n, VECTORS + 16 * \n(%rbp)
-        .endr
         .endm
 
         .macro  restore
@@ -25,9 +21,6 @@
         .set    slot, slot + 8
         .endr
         mov     -8(%rbp), %rax
-        .irp    n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-        movups  VECTORS + 16 * \n(%rbp), %xmm\n
-        .endr
         .endm
 
         .macro  handler name
@@ -64,13 +57,19 @@ whofreed_thunk:
         lea     ARGUMENTS(%rbp), %rdx
         sub     %rcx, %rdx
         mov     %rdx, %rsp
-        jmp     2f
+        cmp     $128, %rax
+        jb      2f
+        mov     %rax, %rcx
+        lea     ARGUMENTS(%rbp), %rsi
+        mov     %rsp, %rdi
+        rep movsb
+        jmp     4f
 1:      mov     ARGUMENTS(%rbp, %rax), %rcx
         mov     %rcx, (%rsp, %rax)
 2:      sub     $8, %rax
         jns     1b
 
-        restore
+4:      restore
         call    *ORIGINAL(%rbp)
 whofreed_thunk_return:
         save

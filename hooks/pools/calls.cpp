@@ -28,21 +28,23 @@ static_assert(sizeof(State) <= sizeof(Interception::state));
 
 const PoolHook& hook_of(const Interception& frame) { return *static_cast<const PoolHook*>(frame.context); }
 
-uintptr_t value_of(const Interception& frame, pools::Argument argument, uintptr_t absent = 0) {
+[[gnu::always_inline]] inline uintptr_t value_of(const Interception& frame, pools::Argument argument,
+                                                 uintptr_t absent = 0) {
   if (!argument.is_given()) return absent;
   const uintptr_t value = frame.argument(argument.position);
   return argument.is_32_bits ? static_cast<uint32_t>(value) : value;
 }
 
-uintptr_t block_from(const PoolHook& hook, uintptr_t instance, uintptr_t value) {
-  if (hook.handles == pools::Handles::No) [[likely]] {
-    return value;
-  }
+[[gnu::noinline]] uintptr_t key_of_handle(const PoolHook& hook, uintptr_t instance, uintptr_t value) {
   if (hook.handles == pools::Handles::Narrow) value = static_cast<uint32_t>(value);
   if (value > UINT32_MAX) return value < kSmallHandle ? value : scramble(value) % kSmallHandle;
   // With a status to tell failure by, 0 is a handle like any other.
   if (value == 0 && !hook.entry.pool->traits.has_zero_handle) return 0;
   return small_handle_key(hook.entry.pool->instances.at(instance).id, static_cast<uint32_t>(value));
+}
+
+uintptr_t block_from(const PoolHook& hook, uintptr_t instance, uintptr_t value) {
+  return hook.handles == pools::Handles::No ? value : key_of_handle(hook, instance, value);
 }
 
 uintptr_t block_at(const PoolHook& hook, uintptr_t instance, uintptr_t place) {
@@ -58,7 +60,7 @@ bool has_succeeded(Success success, uintptr_t result) {
 }
 
 // Stack arguments lie in the caller's frame.
-uintptr_t stack_argument_bytes(Caller caller) {
+[[gnu::always_inline]] inline uintptr_t stack_argument_bytes(Caller caller) {
   const FrameRule rule = rule_at(caller.pc());
   uintptr_t bytes = kUnknownCallersArguments;
   if (rule.kind == FrameRule::Kind::FromSp) {
@@ -113,7 +115,7 @@ ptrdiff_t whofreed_before_call(Interception& frame) {
     notice_loader_call(call.block);
   }
   if (begin_pool_call(call)) [[likely]] {
-    return static_cast<ptrdiff_t>(stack_argument_bytes(call.caller));
+    return hook.patch.needs_stack_arguments() ? static_cast<ptrdiff_t>(stack_argument_bytes(call.caller)) : 0;
   }
   make_up_result(frame, convention);
   return kSkipCall;

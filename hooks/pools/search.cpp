@@ -118,17 +118,25 @@ void hook_match(const Module& module, const pools::Match& match) {
   search->hook_by_place.store(place.bits, address_of(hook));
 }
 
-void note_array_operators(std::span<const pools::Match> matches) {
+// Before any of them is patched.
+void note_array_operators(const Module& module, std::span<const pools::Match> matches) {
   const auto find = [&](std::string_view symbol) {
-    return std::find_if(matches.begin(), matches.end(),
-                        [&](const pools::Match& match) { return match.symbol == symbol; });
+    const auto found = std::find_if(matches.begin(), matches.end(),
+                                    [&](const pools::Match& match) { return match.symbol == symbol; });
+    return found != matches.end() ? &*found : nullptr;
   };
-  if (find("_Znwm") == matches.end()) return;
-  Pool* pool = pool_for(*find("_Znwm")->pool);
-  // An array form that a module lacks, or that shares its code with the plain one, arrives as the plain one.
-  if (pool != nullptr)
-    (find("_Znam") != matches.end() && find("_ZdaPv") != matches.end() ? pool->tells_arrays_apart
-                                                                       : pool->forwards_arrays) = true;
+  const pools::Match* plain_new = find("_Znwm");
+  Pool* pool = plain_new != nullptr ? pool_for(*plain_new->pool) : nullptr;
+  if (pool == nullptr) return;
+  // An array form arrives as the plain one if the module lacks it, if they share their code, or if it calls
+  // that and is inlined.
+  const auto stands_alone = [&](const pools::Match* array, const pools::Match* plain) {
+    return array != nullptr && plain != nullptr &&
+           !may_branch_to(module.bias + array->address, array->size, module.bias + plain->address);
+  };
+  const bool are_apart =
+      stands_alone(find("_Znam"), plain_new) && stands_alone(find("_ZdaPv"), find("_ZdlPv"));
+  (are_apart ? pool->tells_arrays_apart : pool->forwards_arrays) = true;
 }
 
 void search_module(const link_map& object, const Module& module) {
@@ -140,8 +148,8 @@ void search_module(const link_map& object, const Module& module) {
   if (is_glibc && !are_pools_wanted()) return;
   std::vector<pools::Match> matches = search->matcher.find_in(module.path.data(), module.build_id);
   std::erase_if(matches, [&](const pools::Match& match) { return match.pool->is_heap && is_behind_shim; });
+  note_array_operators(module, matches);
   for (const pools::Match& match : matches) hook_match(module, match);
-  note_array_operators(matches);
 }
 
 }  // namespace

@@ -14,7 +14,6 @@ using namespace std::string_view_literals;
 
 constexpr unsigned kVectorComponents = 0xe6;  // SSE, AVX and AVX-512
 
-// Without XSAVE there are only the registers that the thunk saves.
 bool has_wide_vectors() {
   static constinit std::optional<bool> known;
   if (unsigned ecx = 0, other = 0; !known)
@@ -69,11 +68,17 @@ void Registers::undo_call() {
 }
 
 void VectorState::save() {
-  if (has_wide_vectors()) asm volatile("xsave %0" : "+m"(area_) : "a"(kVectorComponents), "d"(0));
+  if (has_wide_vectors())
+    asm volatile("xsave %0" : "+m"(area_) : "a"(kVectorComponents), "d"(0));
+  else
+    asm volatile("fxsave %0" : "+m"(area_));
 }
 
 void VectorState::restore() const {
-  if (has_wide_vectors()) asm volatile("xrstor %0" : : "m"(area_), "a"(kVectorComponents), "d"(0) : "memory");
+  if (has_wide_vectors())
+    asm volatile("xrstor %0" : : "m"(area_), "a"(kVectorComponents), "d"(0) : "memory");
+  else
+    asm volatile("fxrstor %0" : : "m"(area_) : "memory");
 }
 
 bool is_signal_return(uintptr_t pc) {

@@ -2,35 +2,13 @@
 
 namespace whofreed {
 
-[[gnu::always_inline]] inline Ledger::Place Ledger::locate_in(size_t tier, uintptr_t address) const {
-  const uintptr_t index = address >> granule_bits(tier);
-  Slot* slot = tiers_[tier].find(shape(tier), index);
-  const uint64_t status = slot != nullptr ? slot->status.load(std::memory_order_acquire) : 0;
-  if (status == 0 || start_of(*slot, status, shape(tier), index) != address) return {};
-  return {slot, status, shape(tier).is_small()};
-}
-
-// The lowest tier that knows an address has the newest word on it: see insert.
-[[gnu::always_inline]] inline Ledger::Place Ledger::locate(uintptr_t address) const {
-  if (address >= kAddressLimit) return {};
-  for (uint32_t left = tiers_in_use_.load(std::memory_order_acquire); left != 0; left &= left - 1) {
-    if (const Place place = locate_in(std::countr_zero(left), address); place.slot != nullptr) return place;
-  }
-  return {};
-}
-
 Block Ledger::find(uintptr_t address) const { return locate(address).block(address); }
 
-Block Ledger::release(uintptr_t address, Actor actor, uint32_t qualifier) {
+Block Ledger::release(uintptr_t address, Actor actor) {
   for (;;) {
-    Place place = locate(address);
-    const uint64_t seen = place.status;
-    if (Slot::state_in(seen) != Block::State::Live) return place.block(address);
-    if (const uint32_t own = Slot::label_in(seen).qualifier; own != qualifier && own != 0 && qualifier != 0)
-      return {};
     // Nothing else in the slot changes until the block has gone back to its allocator.
-    if (place.slot->status.compare_exchange_strong(place.status, Slot::freed_status(seen, actor)))
-      return place.block(address);
+    const Place place = locate(address);
+    if (place.state() != Block::State::Live || place.release(actor, false)) return place.block(address);
   }
 }
 

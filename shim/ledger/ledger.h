@@ -26,9 +26,7 @@ class Ledger {
   bool insert(uintptr_t address, size_t size, size_t span, Actor actor, Label label);
 
   // Gives the block as it was before. If that is live, this call is the one that freed it.
-  // A live block whose qualifier is neither 0 nor a non-zero `qualifier` is left alone, and counts as
-  // unknown.
-  Block release(uintptr_t address, Actor actor, uint32_t qualifier = 0);
+  Block release(uintptr_t address, Actor actor);
 
   // Makes the ledger hold `block` as it is, live or freed. Its span is its size unless given.
   bool put(const Block& block, size_t span = 0);
@@ -50,15 +48,9 @@ class Ledger {
       return slot_->status.load(std::memory_order_acquire) == Slot::live_status(address_, label);
     }
 
-    // Frees the block if it is plain. A thread that is `alone` has no race to
-    // decide.
+    // Frees the block if it is plain.
     [[nodiscard]] bool release(Label label, Actor actor, bool alone) const {
-      uint64_t live = Slot::live_status(address_, label);
-      const uint64_t freed = Slot::freed_status(live, actor);
-      if (!is_plain(label)) return false;
-      if (!alone) return slot_->status.compare_exchange_strong(live, freed);
-      slot_->status.store(freed, std::memory_order_relaxed);
-      return true;
+      return is_plain(label) && Place{slot_, Slot::live_status(address_, label)}.release(actor, alone);
     }
     // These two for a block that was plain.
     [[nodiscard]] size_t size() const {
@@ -83,6 +75,50 @@ class Ledger {
     const uint32_t lower_tiers = tiers_in_use_.load(std::memory_order_relaxed) & ((1U << kCommonTier) - 1);
     if ((lower_tiers | address / kAddressLimit) != 0) return {nullptr, address};
     return {tiers_[kCommonTier].find(shape(kCommonTier), address >> granule_bits(kCommonTier)), address};
+  }
+
+  // A block's slot and its status at one moment, for callers that do several things with one look-up.
+  struct Place {
+    Slot* slot = nullptr;  // null for an unknown address
+    uint64_t status = 0;
+    size_t tier = 0;
+
+    [[nodiscard]] Block::State state() const { return Slot::state_in(status); }
+    [[nodiscard]] bool has(BlockFlag flag) const { return (status >> Slot::kFlagsShift & flag) != 0; }
+    [[nodiscard, gnu::always_inline]] Block block(uintptr_t address) const {
+      return slot != nullptr ? slot->read(status, address, shape(tier).is_small()) : Block{};
+    }
+
+    // False if the block has changed since. A thread that is `alone` has no race to decide.
+    [[nodiscard]] bool release(Actor actor, bool alone) const {
+      uint64_t live = status;
+      if (!alone) return slot->status.compare_exchange_strong(live, Slot::freed_status(live, actor));
+      slot->status.store(Slot::freed_status(live, actor), std::memory_order_relaxed);
+      return true;
+    }
+  };
+
+  // The lowest tier that knows an address has the newest word on it: see make_slot.
+  [[nodiscard, gnu::always_inline]] Place locate(uintptr_t address) const {
+    uint32_t left = address < kAddressLimit ? tiers_in_use_.load(std::memory_order_acquire) : 0;
+    if (left == 1U << kCommonTier) return locate_in(kCommonTier, address);
+    for (; left != 0; left &= left - 1) {
+      if (const Place place = locate_in(std::countr_zero(left), address); place.slot != nullptr) return place;
+    }
+    return {};
+  }
+
+  // Copies the freed block at `place` to `earlier`, and puts a new one in its slot. False, with nothing done,
+  // if only `put` and `insert` will do.
+  [[gnu::always_inline]] static bool renew(Place place, Ledger& earlier, uintptr_t address, size_t size,
+                                           Actor actor, Label label) {
+    if (!shape(place.tier).is_small() || tier_for(address, size) != place.tier) return false;
+    const Place copy = earlier.locate(address);
+    if (copy.slot == nullptr || copy.tier != place.tier) return false;
+    copy.slot->origin.store(place.slot->origin.load(std::memory_order_relaxed), std::memory_order_relaxed);
+    copy.slot->status.store(place.status, std::memory_order_release);
+    fill(*place.slot, shape(kCommonTier), address, size, actor, Slot::live_status(address, label));
+    return true;
   }
 
   // The live block with a byte at `address`, else the nearest freed one that had.
@@ -127,16 +163,6 @@ class Ledger {
   static constexpr size_t kTiers = 13;
   static constexpr size_t kCommonTier = 2;
 
-  struct Place {
-    Slot* slot = nullptr;
-    uint64_t status = 0;
-    bool is_small = false;
-
-    [[nodiscard]] Block block(uintptr_t address) const {
-      return slot != nullptr ? slot->read(status, address, is_small) : Block{};
-    }
-  };
-
   // Granules of 1, 8 and 32 bytes, and from there each 16 times the one before.
   static constexpr int granule_bits(size_t tier) {
     return static_cast<int>(tier < kCommonTier ? 3 * tier : 4 * tier - 3);
@@ -167,8 +193,14 @@ class Ledger {
                             : slot.address.load(std::memory_order_relaxed);
   }
 
-  [[nodiscard]] Place locate_in(size_t tier, uintptr_t address) const;
-  [[nodiscard]] Place locate(uintptr_t address) const;
+  [[nodiscard, gnu::always_inline]] Place locate_in(size_t tier, uintptr_t address) const {
+    const uintptr_t index = address >> granule_bits(tier);
+    Slot* slot = tiers_[tier].find(shape(tier), index);
+    const uint64_t status = slot != nullptr ? slot->status.load(std::memory_order_acquire) : 0;
+    if (status == 0 || start_of(*slot, status, shape(tier), index) != address) return {};
+    return {slot, status, tier};
+  }
+
   Slot* make_slot(size_t tier, uintptr_t address);
   void erase_in(size_t tier, uintptr_t address);
 

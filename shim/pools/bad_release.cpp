@@ -44,37 +44,54 @@ class Judge {
     for (Allocator& level : pool_.levels()) {
       const Block block = level.ledger.containing(address_);
       if (block.is_live() && block.address == address_) return wrong_instance(level, block);
-      if (block.is_live() && (block.flags & kHoldsBlocks) == 0) return report(level, {}, pool_.sees_all());
+      if (block.is_live() && (block.flags & kHoldsBlocks) == 0)
+        return report(level, {}, pool_.sees_all() && !is_own_operator());
     }
+    // A module's own allocator may have entry points beyond the standard ones.
+    if (pool_.traits.is_heap && !heap.ledger.containing(address_).is_known())
+      return is_on_stack() ? report(pool_.all_levels[0], {}, true) : unseen();
     if (pool_.traits.passes_foreign || pool_.traits.is_inlined) return Ruling::Allow;
     return pool_call_.has_status && !is_after_ ? Ruling::Undecided : unknown();
   }
 
  private:
-  // Once its chunk has ended, the address may be anybody's.
+  // Once its chunk has ended, the address may be that of a block which the pool never cut.
   [[nodiscard]] bool is_given_up(const Block& block) const {
-    return (block.flags & kChunkEnded) != 0 &&
-           (pool_.traits.is_heap || live_block_elsewhere(address_, &pool_).allocator != nullptr);
+    if ((block.flags & kChunkEnded) == 0) return false;
+    const Block other = live_block_elsewhere(address_, &pool_).block;
+    return pool_.traits.is_heap || (other.is_live() && (other.flags & kHoldsBlocks) == 0);
+  }
+
+  [[nodiscard]] bool is_own_operator() const {
+    return pool_.traits.is_heap && pool_call_.entry->symbol.starts_with("_Z");
+  }
+  [[nodiscard]] bool is_on_stack() const {
+    return call_.workspace().walker.stack_contains(pool_call_.caller, address_);
   }
 
   Ruling report(const Allocator& level, const Block& known, bool is_certain) {
+    // Nobody asked for a module's own allocator to be watched, so once it is known to be half seen it is left
+    // in peace.
+    if (pool_.traits.is_heap && !pool_.sees_all()) return unseen();
     report_bad_free(call_, level, address_, known, is_certain ? Severity::Error : Severity::Note,
                     pool_.earlier_lives.find(address_));
-    return is_certain ? Ruling::Refuse : Ruling::Allow;
+    if (is_certain) return Ruling::Refuse;
+    return pool_.traits.is_heap ? unseen() : Ruling::Allow;
   }
 
-  // Nobody vouches that a module's own allocator is never inlined. A block that has changed since its free
-  // was probably allocated again unseen, and operators are so often inlined that it takes a plain call to one
-  // to show otherwise.
+  // Nobody vouches that all calls of a module's own allocator are seen. A block that has changed since its
+  // free was probably allocated again unseen, and operators are so often inlined that it takes a plain call
+  // to one to show otherwise.
   [[nodiscard]] bool may_be_reused_unseen(const Block& block) const {
-    if (!pool_.traits.is_heap || !pool_.may_be_inlined) return false;
+    if (!pool_.traits.is_heap) return false;
     if (pool_.remark(address_) != fingerprint(block)) return true;
     const std::array sites_involved{call_.actor().site, block.freed.site, block.allocated.site};
-    return pool_call_.entry->symbol.starts_with("_Z") &&
+    return is_own_operator() && pool_.may_be_inlined &&
            std::none_of(sites_involved.begin(), sites_involved.end(), is_direct_call_in_module);
   }
 
   Ruling freed_before(const Allocator& level) {
+    if (pool_.shared_addresses.find(address_).is_known()) return Ruling::Allow;
     const Block block = level.ledger.find(address_);
     return report(level, pool_.with_size(block), pool_.sees_all() && !may_be_reused_unseen(block));
   }
@@ -90,12 +107,15 @@ class Judge {
   }
 
   Ruling wrong_instance(const Allocator& level, const Block& block) {
+    const uintptr_t owner = pool_.instances.address_of_id(block.label.qualifier);
+    // The pool object has been moved, as by a vector that grew.
+    if (heap.ledger.containing(owner).is_freed()) return Ruling::Allow;
     if (pool_call_.has_status && !is_after_) return Ruling::Undecided;
     BadFree evidence(trace::Kind::MismatchedFree, call_, level, address_);
     evidence.add_block(pool_.with_size(block));
     evidence.finding.detail = trace::Detail::WrongInstance;
     evidence.finding.given = pool_call_.instance;
-    evidence.finding.expected = pool_.instances.address_of_id(block.label.qualifier);
+    evidence.finding.expected = owner;
     evidence.finding.severity = pool_.sees_all() ? Severity::Error : Severity::Note;
     evidence.record();
     return pool_.sees_all() ? Ruling::Refuse : Ruling::Allow;
@@ -112,11 +132,15 @@ class Judge {
 
   Ruling unknown() {
     const Found other = pool_.traits.has_handles ? Found{} : live_block_elsewhere(address_, &pool_);
+    // Some pools fill their free list by freeing each slot.
+    const bool is_being_filled =
+        !pool_.instances.at(pool_call_.instance).has_allocated && pool_.has_hooked_alloc && pool_.sees_all();
+    if (is_being_filled && (other.allocator != nullptr || !is_on_stack())) return Ruling::Allow;
     if (other.allocator != nullptr && other.block.address == address_ &&
         (other.block.flags & kHoldsBlocks) == 0) {
       // A wrapper will pass it on to its owner.
       if (!is_after_) return Ruling::Undecided;
-      if (pool_.sees_all() && !(pool_.may_be_inlined && (pool_.hands_out_chunks || !pool_.has_allocated))) {
+      if (pool_.sees_all() && pool_.has_hooked_alloc && !(pool_.may_be_inlined && pool_.hands_out_chunks)) {
         report_wrong_allocator(call_, *other.allocator, other.block);
         return Ruling::Allow;
       }
@@ -125,9 +149,7 @@ class Judge {
     // What was passed on has been judged by its own allocator.
     if (is_after_ && !pool_call_.has_status) return Ruling::Allow;
     if (!pool_.sees_all() || !pool_.has_hooked_alloc) return unseen();
-    const bool is_on_stack = call_.workspace().walker.stack_contains(pool_call_.caller, address_);
-    const bool may_be_its =
-        is_near_known_blocks() || (!is_on_stack && (other.allocator != nullptr || !pool_.has_allocated));
+    const bool may_be_its = is_near_known_blocks() || (!is_on_stack() && other.allocator != nullptr);
     const bool is_certain = !pool_.may_be_inlined || !may_be_its;
     const Ruling ruling = report(pool_.all_levels[0], {}, is_certain);
     return is_certain ? ruling : unseen();
@@ -160,7 +182,7 @@ void check_own_heap_release(const Call& call, const PoolCall& pool_call) {
   Pool& pool = *pool_call.entry->pool;
   const Block& block = pool_call.released;
   const Allocator& level = pool.all_levels[pool_call.level];
-  if (pool.may_be_inlined && (level.ledger.find(block.address).flags & kChunkEnded) == 0) {
+  if ((level.ledger.find(block.address).flags & kChunkEnded) == 0) {
     pool.set_remark(block.address, fingerprint(block));
   }
   const auto allocated = static_cast<Family>(block.label.family);

@@ -25,6 +25,7 @@ class Instance {
   // Gives the start of a stretch and forgets it; false when there is none left.
   bool take_stretch(uintptr_t& start);
 
+  std::atomic<bool> has_allocated;
   uint32_t id;  // 0 for the calls that name no instance
 
  private:

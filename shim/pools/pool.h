@@ -47,8 +47,11 @@ struct Pool {
   }
 
   // Handles may be neighbouring numbers whatever their sizes, so the ledger has them without.
+  [[nodiscard]] size_t size_of(const Block& block) const {
+    return traits.has_handles ? remark(block.address) : block.size;
+  }
   [[nodiscard]] Block with_size(Block block) const {
-    if (traits.has_handles) block.size = remark(block.address);
+    block.size = size_of(block);
     return block;
   }
 
@@ -69,6 +72,7 @@ struct Pool {
   std::array<Allocator, kLevels> all_levels;
   Ledger earlier_lives;  // the freed block that each address held before its latest one
   Ledger remarks;  // one number for a block: a handle's size, or for is_heap a freed block's fingerprint
+  Ledger shared_addresses;  // where an empty block and the one after it both started
   Pool* next;
 };
 

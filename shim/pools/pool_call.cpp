@@ -1,6 +1,6 @@
 #include "shim/pools/pool_call.h"
 
-#include "shim/heap/checksum.h"
+#include <new>
 #include "shim/pools/bad_release.h"
 #include "shim/pools/chunks.h"
 #include "shim/pools/running_calls.h"
@@ -15,49 +15,73 @@ using trace::PoolRole;
 // How far a wrapper's header may move the address that an inner call of the same pool gave.
 constexpr uintptr_t kLongestHeader = 256;
 
-void enter_block(const PoolCall& pool_call, uintptr_t address) {
-  const Call call(pool_call.entry->function, pool_call.caller);
+Label label_for(const PoolCall& pool_call, const Instance& instance) {
+  return {.family = static_cast<uint8_t>(pool_call.entry->family), .qualifier = instance.id};
+}
+
+// False if the ledger has no room.
+[[gnu::noinline]] bool enter_block_slow(const Call& call, const PoolCall& pool_call, const Instance& instance,
+                                        uintptr_t address, bool is_settled) {
   Pool& pool = *pool_call.entry->pool;
-  Instance& instance = pool.instances.at(pool_call.instance);
   if (!pool.has_allocated.load(std::memory_order_relaxed)) pool.has_allocated = true;
-  size_t level = 0;
-  Block before = pool.all_levels[0].ledger.find(address);
-  // An address that comes round again is in the chunk that it was in.
-  const bool is_settled = before.is_freed() && (before.flags & kChunkEnded) == 0 && pool.levels().size() == 1;
-  if (!is_settled && !pool.traits.has_handles)
-    level = settle_in_chunks(call, pool, instance, address, pool_call.size);
-  if (level != 0) before = pool.all_levels[level].ledger.find(address);
+  const size_t level = is_settled || pool.traits.has_handles
+                           ? 0
+                           : settle_in_chunks(call, pool, instance, address, pool_call.size);
+  Ledger& ledger = pool.all_levels[level].ledger;
+  const Block before = ledger.find(address);
+  if (before.is_live() && before.size == 0 && !pool.traits.has_handles) pool.shared_addresses.put(before);
   if (before.is_freed() && (before.flags & kChunkEnded) == 0) {
     pool.earlier_lives.put(before);
   } else {
     pool.earlier_lives.erase(address);
   }
-  const Label label{.family = static_cast<uint8_t>(pool_call.entry->family), .qualifier = instance.id};
   if (pool.traits.has_handles) pool.set_remark(address, pool_call.size);
   const size_t size = pool.traits.has_handles ? 0 : pool_call.size;
-  if (!pool.all_levels[level].ledger.insert(address, size, size, call.actor(), label)) {
-    pool.misses_allocations = true;
-    return note_gap(trace::kUntracked);
-  }
+  if (ledger.insert(address, size, size, call.actor(), label_for(pool_call, instance))) return true;
+  pool.misses_allocations = true;
+  note_gap(trace::kUntracked);
+  return false;
+}
+
+[[gnu::always_inline]] inline void enter_block(const PoolCall& pool_call, uintptr_t address) {
+  const Call call(pool_call.entry->function, pool_call.caller);
+  Pool& pool = *pool_call.entry->pool;
+  Instance& instance = pool.instances.at(pool_call.instance);
+  const Actor actor = call.actor();
+  const Ledger::Place before = pool.all_levels[0].ledger.locate(address);
+  // An address that comes round again is in the chunk that it was in.
+  const bool is_settled =
+      before.state() == Block::State::Freed && !before.has(kChunkEnded) && pool.levels().size() == 1;
+  const bool is_renewed = is_settled && !pool.traits.has_handles &&
+                          Ledger::renew(before, pool.earlier_lives, address, pool_call.size, actor,
+                                        label_for(pool_call, instance));
+  if (!is_renewed && !enter_block_slow(call, pool_call, instance, address, is_settled)) return;
+  if (!instance.has_allocated.load(std::memory_order_relaxed)) instance.has_allocated = true;
   if (pool.traits.can_reset && instance.id != 0) instance.note_block(address);
   count_allocation(call, pool_call.size);
 }
 
 // Wins the given block in the ledger, if it is live and this instance's.
-bool claim_block(const Call& call, PoolCall& pool_call) {
+[[gnu::always_inline]] inline bool claim_block(const Call& call, PoolCall& pool_call) {
   Pool& pool = *pool_call.entry->pool;
   const uint32_t instance = pool.instances.at(pool_call.instance).id;
-  for (size_t level = pool.levels().size(); level-- > 0;) {
-    pool_call.released = pool.all_levels[level].ledger.release(pool_call.block, call.actor(), instance);
-    if (pool_call.released.is_live()) {
-      pool_call.level = static_cast<uint8_t>(level);
+  const Actor actor = call.actor();
+  pool_call.site = actor.site;
+  for (size_t level = pool.levels().size(); level > 0;) {
+    const Ledger::Place place = pool.all_levels[level - 1].ledger.locate(pool_call.block);
+    const uint32_t owner = Slot::label_in(place.status).qualifier;
+    if (place.state() != Block::State::Live || (owner != instance && owner != 0 && instance != 0)) {
+      --level;
+    } else if (place.release(actor, !has_had_threads())) {
+      new (&pool_call.released) Block(place.block(pool_call.block));
+      pool_call.level = static_cast<uint8_t>(level - 1);
       return true;
     }
   }
   return false;
 }
 
-bool begin_release(PoolCall& pool_call) {
+[[gnu::always_inline]] inline bool begin_release(PoolCall& pool_call) {
   const Call call(pool_call.entry->function, pool_call.caller);
   if (claim_block(call, pool_call)) [[likely]] {
     // A realloc may leave the block where it is.
@@ -76,13 +100,16 @@ void undo_release(const PoolCall& pool_call) {
     pool_call.entry->pool->all_levels[pool_call.level].ledger.put(pool_call.released);
 }
 
-void finish_release(const PoolCall& pool_call) {
-  const Call call(pool_call.entry->function, pool_call.caller);
+[[gnu::always_inline]] inline void finish_release(const PoolCall& pool_call) {
+  Call call(pool_call.entry->function, pool_call.caller);
+  call.assume_site(pool_call.site);
   if (pool_call.is_undecided) return judge_after_release(call, pool_call);
   Pool& pool = *pool_call.entry->pool;
   if (!pool.has_freed.load(std::memory_order_relaxed)) pool.has_freed = true;
-  count_free(call, pool.all_levels[pool_call.level], pool.with_size(pool_call.released),
-             pool_call.depth == 0 ? Handoff::Listed : Handoff::Unlisted);
+  if (call.is_nested()) return;
+  const Block& block = pool_call.released;
+  count_free(pool.all_levels[pool_call.level], block.address, pool.size_of(block), block.allocated,
+             call.actor(), pool_call.depth == 0 ? Handoff::Listed : Handoff::Unlisted);
   if (pool.traits.is_heap) check_own_heap_release(call, pool_call);
 }
 

@@ -21,6 +21,7 @@ struct PoolCall {
   uint8_t depth;
   uint8_t level;
   bool is_undecided;
+  SiteId site;
   Block released;         // as it was before
   uintptr_t inner_block;  // the last that a call serving this one allocated
   size_t inner_size;

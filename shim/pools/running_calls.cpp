@@ -5,15 +5,10 @@
 #include "shim/stacks/unwinder.h"
 
 namespace whofreed {
-namespace {
 
-// A copy, since an abandoned call's own memory may hold anything.
-struct Hint {
-  PoolCall* call;
-  const Pool* pool;
-  uintptr_t instance;
-  uintptr_t caller_sp;
-};
+constinit thread_local std::array<RunningCall, 6> running_calls{};
+
+namespace {
 
 struct Thrown {
   const EntryPoint* entry;
@@ -22,14 +17,13 @@ struct Thrown {
   Block exception;
 };
 
-constinit thread_local std::array<Hint, 6> hints{};
 constinit thread_local Thrown thrown{};
 
-bool is_intact(const Hint& hint) {
+bool is_intact(const RunningCall& hint) {
   return is_readable(address_of(&hint.call->self)) && hint.call->self == hint.call;
 }
 
-bool is_running_above(const Hint& hint, const PoolCall& inner) {
+bool is_running_above(const RunningCall& hint, const PoolCall& inner) {
   const Call call(inner.entry->function, inner.caller);
   return call.is_nested() ||
          call.workspace().walker.may_return_through(inner.caller, hint.caller_sp, thunk_return_address(),
@@ -48,35 +42,24 @@ bool is_still_in_flight(const Block& exception) {
 
 }  // namespace
 
-void push_running_call(PoolCall& call) {
+PoolCall* find_outer_call(const PoolCall& call) {
   uint8_t& depth = this_thread.pool_depth;
-  while (depth > 0 && hints[depth - 1].caller_sp <= call.caller.sp) --depth;
-  call.outer = nullptr;
+  while (depth > 0 && running_calls[depth - 1].caller_sp <= call.caller.sp) --depth;
   for (uint8_t index = depth; index-- > 0;) {
-    const Hint& hint = hints[index];
+    const RunningCall& hint = running_calls[index];
     if (hint.pool != call.entry->pool ||
         (hint.instance != call.instance && hint.instance != 0 && call.instance != 0))
       continue;
-    if (is_running_above(hint, call) && hint.call->self == hint.call) {
-      call.outer = hint.call;
-      break;
-    }
+    if (is_running_above(hint, call) && hint.call->self == hint.call) return hint.call;
     depth = index;
   }
-  call.self = &call;
-  call.depth = depth;
-  if (depth < hints.size()) hints[depth++] = {&call, call.entry->pool, call.instance, call.caller.sp};
-}
-
-void pop_running_call(PoolCall& call) {
-  call.self = nullptr;
-  this_thread.pool_depth = std::min(this_thread.pool_depth, call.depth);
+  return nullptr;
 }
 
 PoolCall* innermost_running_call() {
   uint8_t& depth = this_thread.pool_depth;
-  while (depth > 0 && !is_intact(hints[depth - 1])) --depth;
-  return depth > 0 ? hints[depth - 1].call : nullptr;
+  while (depth > 0 && !is_intact(running_calls[depth - 1])) --depth;
+  return depth > 0 ? running_calls[depth - 1].call : nullptr;
 }
 
 void remember_thrown_call(const PoolCall& call, Actor actor, const void* exception) {

@@ -7,9 +7,33 @@
 
 namespace whofreed {
 
-// Also finds the call's `outer`.
-void push_running_call(PoolCall& call);
-void pop_running_call(PoolCall& call);
+// A copy, since an abandoned call's own memory may hold anything.
+struct RunningCall {
+  PoolCall* call;
+  const Pool* pool;
+  uintptr_t instance;
+  uintptr_t caller_sp;
+};
+
+extern constinit thread_local std::array<RunningCall, 6> running_calls;
+
+// Gives the call of the same pool and instance that `call` serves, or null, and drops those that have been
+// left.
+PoolCall* find_outer_call(const PoolCall& call);
+
+[[gnu::always_inline]] inline void push_running_call(PoolCall& call) {
+  call.outer = this_thread.pool_depth > 0 ? find_outer_call(call) : nullptr;
+  call.self = &call;
+  const uint8_t depth = call.depth = this_thread.pool_depth;
+  if (depth == running_calls.size()) return;
+  running_calls[depth] = {&call, call.entry->pool, call.instance, call.caller.sp};
+  this_thread.pool_depth = depth + 1;
+}
+
+inline void pop_running_call(PoolCall& call) {
+  call.self = nullptr;
+  this_thread.pool_depth = std::min(this_thread.pool_depth, call.depth);
+}
 
 // Null if there is none.
 PoolCall* innermost_running_call();

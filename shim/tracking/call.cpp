@@ -37,7 +37,7 @@ Workspace* Call::enter_slow(Caller caller) {
     recover(*own);
   }
   ensure_started();
-  if (this_thread.entry == nullptr) attach_thread(reserve_thread({}));
+  if (this_thread.entry == nullptr) aside([] { attach_thread(reserve_thread({})); });
   if (this_thread.has_ended && this_thread.workspace == nullptr) {
     this_thread.is_entering = true;
     this_thread.workspace = take_workspace();

@@ -53,6 +53,9 @@ class Call {
       site_ = is_nested() ? capture_nested() : workspace_->walker.capture(function_, caller_, options.depth);
     return {site_, this_thread.id};
   }
+  // For the second half of a call whose first has walked the stack.
+  void assume_site(SiteId site) { site_ = site; }
+
   // Not for a nested call.
   [[nodiscard]] Workspace& workspace() const { return *workspace_; }
 
