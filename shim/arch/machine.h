@@ -65,7 +65,7 @@ class VectorState {
   alignas(64) std::array<std::byte, 4096> area_{};
 };
 
-extern "C" const char whofreed_thunk_return[];
+extern "C" void whofreed_thunk_return();
 
 // Where a patched function returns to.
 inline uintptr_t thunk_return_address() { return reinterpret_cast<uintptr_t>(whofreed_thunk_return); }

@@ -15,7 +15,7 @@ class OpenTable {
  public:
   // The first entry from the place of `hash` for which `stop` is true. Null if there is no array yet.
   template <typename Stop>
-  [[gnu::always_inline]] Entry* probe(uint64_t hash, Stop stop) const {
+  [[nodiscard, gnu::always_inline]] Entry* probe(uint64_t hash, Stop stop) const {
     const uintptr_t array = array_.load(std::memory_order_acquire);
     if (array == 0) [[unlikely]] {
       return nullptr;
@@ -27,7 +27,7 @@ class OpenTable {
   }
 
   void prefetch(uint64_t hash) const {
-    probe(hash, [](const Entry& entry) { return __builtin_prefetch(&entry), true; });
+    (void)probe(hash, [](const Entry& entry) { return __builtin_prefetch(&entry), true; });
   }
 
   [[nodiscard]] std::span<Entry> entries() const {

@@ -14,14 +14,19 @@ namespace whofreed {
   using Lanes = uint64_t __attribute__((vector_size(16)));
   Lanes sum{};
   Lanes weighted{};
-  using Piece [[gnu::aligned(1), gnu::may_alias]] = Lanes;
-  const Piece* piece = static_cast<const Piece*>(
-      pointer_to(address));  // NOLINT(modernize-use-auto): auto drops the attributes
-  for (const Piece* const pairs_end = piece + length / 32 * 2; piece != pairs_end; piece += 2) {
-    weighted += sum += piece[0];
-    weighted += sum += piece[1];
+  Lanes first;
+  Lanes second;
+  const char* at = pointer_to<char>(address);
+  for (const char* const pairs_end = at + round_down(length, 32); at != pairs_end; at += 32) {
+    __builtin_memcpy(&first, at, sizeof(Lanes));
+    __builtin_memcpy(&second, at + sizeof(Lanes), sizeof(Lanes));
+    weighted += sum += first;
+    weighted += sum += second;
   }
-  if ((length & 16) != 0) weighted += sum += *piece;
+  if ((length & 16) != 0) {
+    __builtin_memcpy(&first, at, sizeof(Lanes));
+    weighted += sum += first;
+  }
   for (size_t offset = round_down(length, 16); offset != length; ++offset)
     weighted += sum += Lanes{load<uint8_t>(address + offset), 0};
   const Lanes mixed = weighted + sum + Lanes{sum[1], sum[0]};

@@ -4,6 +4,7 @@ namespace whofreed {
 
 Block Ledger::find(uintptr_t address) const { return locate(address).block(address); }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes a slot
 Block Ledger::release(uintptr_t address, Actor actor) {
   for (;;) {
     // Nothing else in the slot changes until the block has gone back to its allocator.
@@ -56,6 +57,7 @@ void Ledger::erase(uintptr_t address) {
   if (address < kAddressLimit) for_each_tier([&](size_t tier) { erase_in(tier, address); });
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes a slot
 Block Ledger::set_flag(uintptr_t address, BlockFlag flag, bool on) {
   const uint64_t bit = uint64_t{flag} << Slot::kFlagsShift;
   for (;;) {

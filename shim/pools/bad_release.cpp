@@ -47,11 +47,7 @@ class Judge {
       if (block.is_live() && (block.flags & kHoldsBlocks) == 0)
         return report(level, {}, pool_.sees_all() && !is_own_operator());
     }
-    // A module's own allocator may have entry points beyond the standard ones.
-    if (pool_.traits.is_heap && !heap.ledger.containing(address_).is_known())
-      return is_on_stack() ? report(pool_.all_levels[0], {}, true) : unseen();
-    if (pool_.traits.passes_foreign || pool_.traits.is_inlined) return Ruling::Allow;
-    return pool_call_.has_status && !is_after_ ? Ruling::Undecided : unknown();
+    return outside_its_blocks();
   }
 
  private:
@@ -128,6 +124,14 @@ class Judge {
                                         address_ + kNeighbourhood, [&](const Block&) { found = true; });
     }
     return found;
+  }
+
+  Ruling outside_its_blocks() {
+    // A module's own allocator may have entry points beyond the standard ones.
+    if (pool_.traits.is_heap && !heap.ledger.containing(address_).is_known())
+      return is_on_stack() ? report(pool_.all_levels[0], {}, true) : unseen();
+    if (pool_.traits.passes_foreign || pool_.traits.is_inlined) return Ruling::Allow;
+    return pool_call_.has_status && !is_after_ ? Ruling::Undecided : unknown();
   }
 
   Ruling unknown() {

@@ -17,7 +17,7 @@ class SiteIndex {
  public:
   [[nodiscard]] SiteId find(uint64_t hash) const {
     uint64_t seen = 0;
-    table_.probe(hash, [&](const Entry& entry) {
+    (void)table_.probe(hash, [&](const Entry& entry) {
       seen = entry.load(std::memory_order_acquire);
       return seen == 0 || (seen ^ hash << kSiteIdBits) <= kIdMask;
     });
