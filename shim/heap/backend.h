@@ -52,8 +52,11 @@ class Backend {
     if (small_heap == nullptr) [[unlikely]] {
       if ((small_heap = mi_heap_get_default_()) == nullptr) return nullptr;
     }
-    return alignment <= alignof(max_align_t) ? mi_heap_malloc_(small_heap, size)
-                                             : mi_heap_malloc_aligned_(small_heap, size, alignment);
+    if (alignment > alignof(max_align_t)) return mi_heap_malloc_aligned_(small_heap, size, alignment);
+    void* block = mi_heap_malloc_(small_heap, size);
+    // An unused block starts with the address of the one that mimalloc will give next. Fetching null is slow.
+    if (void* next = block != nullptr ? load<void*>(address_of(block)) : nullptr) __builtin_prefetch(next, 1);
+    return block;
   }
 
   void give_back(uintptr_t address, Source source) {

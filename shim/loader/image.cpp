@@ -48,11 +48,16 @@ uintptr_t Image::end() const {
   return end;
 }
 
-int Image::protection_at(uintptr_t address) const {
+const Elf64_Phdr* Image::loaded_at(uintptr_t address) const {
   for (const Elf64_Phdr& each : segments) {
-    if (each.p_type == PT_LOAD && address < bias + each.p_vaddr + each.p_memsz) return protection_of(each);
+    if (each.p_type == PT_LOAD && address < bias + each.p_vaddr + each.p_memsz) return &each;
   }
-  return PROT_NONE;
+  return nullptr;
+}
+
+int Image::protection_at(uintptr_t address) const {
+  const Elf64_Phdr* found = loaded_at(address);
+  return found != nullptr ? protection_of(*found) : PROT_NONE;
 }
 
 std::string_view Image::build_id() const {

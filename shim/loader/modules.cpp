@@ -45,6 +45,9 @@ Module describe(const Image& image, std::string_view path) {
                 .unwind_index = image.segment_address(PT_GNU_EH_FRAME),
                 .path = path,
                 .build_id = image.build_id()};
+  if (const Elf64_Phdr* segment = module.unwind_index != 0 ? image.loaded_at(module.unwind_index) : nullptr) {
+    module.tables = {pointer_to<std::byte>(image.bias + segment->p_vaddr), segment->p_filesz};
+  }
   struct stat status {};
   if (module.build_id.empty() && kernel(SYS_newfstatat, AT_FDCWD, path.data(), &status, 0) == 0) {
     module.file_size = status.st_size;

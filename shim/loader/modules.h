@@ -25,8 +25,9 @@ struct Module {
   uintptr_t bias;
   uintptr_t start;
   uintptr_t end;
-  uintptr_t unwind_index;  // .eh_frame_hdr, or 0
-  std::string_view path;   // absolute, and zero-terminated
+  uintptr_t unwind_index;             // .eh_frame_hdr, or 0
+  std::span<const std::byte> tables;  // the segment that it is in
+  std::string_view path;              // absolute, and zero-terminated
   std::string_view build_id;
   uint64_t file_size;  // these two only without a build id
   uint64_t modified_at;

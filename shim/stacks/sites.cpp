@@ -22,13 +22,14 @@ uint32_t SiteTable::reserve(size_t bytes) {
   return static_cast<uint32_t>(id);
 }
 
-uint32_t SiteTable::add_piece(std::span<const trace::Frame> frames) {
-  const uint64_t key = SiteHash::of(nullptr, frames).key();
-  KnownPiece& known = known_pieces_[key >> (64 - kKnownPieceBits)];
+uint32_t SiteTable::add_piece(uint64_t key, std::span<const trace::Frame> frames) {
+  KnownPiece& known = place_of_piece(key);
   if (known.key == key) return known.id;
   const uint32_t id = reserve(frames.size_bytes());
   if (id == 0) return 0;
-  std::copy(frames.begin(), frames.end(), static_cast<trace::Frame*>(at(id)));
+  // A loop, since memcpy takes longer to start than this to finish.
+  auto* stored = static_cast<volatile uint64_t*>(at(id));
+  for (const trace::Frame frame : frames) *stored++ = frame.bits;
   // In this order, for a child that is forked meanwhile.
   known.key = 0;
   std::atomic_signal_fence(std::memory_order_release);
@@ -40,6 +41,16 @@ uint32_t SiteTable::add_piece(std::span<const trace::Frame> frames) {
 
 SiteId SiteTable::add(SiteHash hash, const Function& function, std::span<const trace::Frame> frames) {
   const size_t piece_count = (frames.size() + kPieceFrames - 1) / kPieceFrames;
+  const auto piece = [&](size_t index) {
+    const std::span rest = frames.subspan(index * kPieceFrames);
+    return rest.first(std::min(kPieceFrames, rest.size()));
+  };
+  // One at a time, the look-ups would each wait for memory in turn.
+  std::array<uint64_t, kMaxDepth / kPieceFrames + 1> keys;
+  for (size_t index = 0; index < piece_count; ++index) {
+    keys[index] = SiteHash::of(nullptr, piece(index)).key();
+    __builtin_prefetch(&place_of_piece(keys[index]), 1);
+  }
   const Lock lock;
   if (const SiteId known = find(hash)) return known;
   const SiteId id = reserve(offsetof(Site, first_piece) + piece_count * sizeof(uint32_t));
@@ -48,9 +59,7 @@ SiteId SiteTable::add(SiteHash hash, const Function& function, std::span<const t
   site(id).high_hash_bits = hash.key() >> 32;
   site(id).frame_count = static_cast<uint16_t>(frames.size());
   for (size_t index = 0; index < piece_count; ++index) {
-    const std::span rest = frames.subspan(index * kPieceFrames);
-    if ((site(id).pieces()[index] = add_piece(rest.first(std::min(kPieceFrames, rest.size())))) == 0)
-      return 0;
+    if ((site(id).pieces()[index] = add_piece(keys[index], piece(index))) == 0) return 0;
   }
   ran_out_ |= !by_hash_.add(hash.key(), id, [&](SiteId earlier) { return site(earlier).high_hash_bits; });
   return id;

@@ -62,17 +62,16 @@ class SiteTable {
   // The same for all sites with the same few innermost frames.
   [[nodiscard]] uint32_t neighbourhood(SiteId id) const;
 
-  void prefetch(SiteId id) const { __builtin_prefetch(at(id)); }
-
   // Racing threads may lose a count. It stops at its limit, so a busy site's line is only ever read.
-  void count_owner_free(SiteId id) {
+  void count_owner_frees(SiteId id, uint16_t frees) {
     if (id == 0) return;
     std::atomic<uint16_t>& count = site(id).owner_frees;
     const uint16_t before = count.load(std::memory_order_relaxed);
-    if (before < trace::Finding::kOwnerFreesLimit) count.store(before + 1, std::memory_order_relaxed);
+    if (before < trace::Finding::kOwnerFreesLimit) count.store(before + frees, std::memory_order_relaxed);
   }
   [[nodiscard]] uint64_t owner_frees(SiteId id) const {
-    return id != 0 ? site(id).owner_frees.load(std::memory_order_relaxed) : 0;
+    return std::min<uint64_t>(id != 0 ? site(id).owner_frees.load(std::memory_order_relaxed) : 0,
+                              trace::Finding::kOwnerFreesLimit);
   }
 
   [[nodiscard]] bool ran_out() const { return ran_out_; }
@@ -108,7 +107,8 @@ class SiteTable {
   }
   [[nodiscard]] Site& site(SiteId id) const { return *static_cast<Site*>(at(id)); }
   uint32_t reserve(size_t bytes);
-  uint32_t add_piece(std::span<const trace::Frame> frames);
+  KnownPiece& place_of_piece(uint64_t key) { return known_pieces_[key >> (64 - kKnownPieceBits)]; }
+  uint32_t add_piece(uint64_t key, std::span<const trace::Frame> frames);
 
   SiteIndex by_hash_;
   alignas(64) size_t used_units_ = 0;

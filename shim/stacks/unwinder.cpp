@@ -38,16 +38,20 @@ constexpr uintptr_t kLoaded = uintptr_t{4} << 56;
 struct Walk {
   Registers registers;
   bool symbolic;
+  std::span<const std::byte> tables;  // of the module in hand, which need no probing
 };
 
-// Cleared for each walk over real memory, which may be damaged; unwind tables need no such care.
+// Cleared for each walk over real memory, which may be damaged.
 constinit ReadablePages readable;
 
 int read_memory(unw_addr_space_t /*space*/, unw_word_t address, unw_word_t* value, int write, void* walk) {
   if (write != 0) return -UNW_EINVAL;
-  if (static_cast<Walk*>(walk)->symbolic && address >= kSymbolSp / 2) {
+  const Walk& state = *static_cast<Walk*>(walk);
+  if (state.symbolic && address >= kSymbolSp / 2) {
     *value = address + kLoaded;
-  } else if (readable.contains(address, sizeof *value)) {
+  } else if ((address - address_of(state.tables.data()) < state.tables.size() &&
+              address % sizeof *value == 0) ||
+             readable.contains(address, sizeof *value)) {
     *value = load(address);
   } else {
     return -UNW_EINVAL;
@@ -71,7 +75,8 @@ int find_procedure(unw_addr_space_t space, unw_word_t pc, unw_proc_info_t* proce
     uint32_t count;
   };
   const Module* module = module_at(pc);
-  if (module == nullptr || !readable.contains(module->unwind_index, sizeof(IndexHeader))) return -UNW_EINVAL;
+  if (module == nullptr || module->tables.empty()) return -UNW_EINVAL;
+  static_cast<Walk*>(walk)->tables = module->tables;
   const auto header = load<IndexHeader>(module->unwind_index);
   // The encodings that every linker uses: 32-bit values, the table's relative to its header.
   if (header.version != 1 || header.count_encoding != 0x03 || header.table_encoding != 0x3b)

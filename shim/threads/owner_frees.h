@@ -1,30 +1,27 @@
 #pragma once
 
-#include <array>
-#include <atomic>
+#include <cstdint>
 
 #include "shim/stacks/sites.h"
 
 namespace whofreed {
 
-// Counts a site's frees by the owner a few frees late, when the site has come from memory. Valid when zeroed.
+// Counts each site's frees by the owner, which rank its cross-thread frees. A site is seldom in the cache, so
+// once a thread has freed many blocks, one free picked at random counts for several. Valid when zeroed.
 class OwnerFrees {
  public:
   void add(SiteId site) {
-    sites.prefetch(site);
-    std::atomic<SiteId>& place = waiting_[turn_++ % waiting_.size()];
-    sites.count_owner_free(place.load(std::memory_order_relaxed));
-    place.store(site, std::memory_order_relaxed);
-  }
-
-  // From any thread.
-  void flush() {
-    for (std::atomic<SiteId>& place : waiting_) sites.count_owner_free(place.exchange(0));
+    if (++frees_ <= kCountedExactly) return sites.count_owner_frees(site, 1);
+    if (frees_ * kGoldenRatio <= UINT64_MAX / kSampleWeight) [[unlikely]] {
+      sites.count_owner_frees(site, kSampleWeight);
+    }
   }
 
  private:
-  std::array<std::atomic<SiteId>, 4> waiting_{};
-  uint32_t turn_ = 0;
+  static constexpr uint64_t kCountedExactly = 100000;
+  static constexpr uint16_t kSampleWeight = 32;
+
+  uint64_t frees_ = 0;
 };
 
 }  // namespace whofreed

@@ -120,7 +120,6 @@ void count_handoff(const Allocator& allocator, uintptr_t address, size_t size, A
 
 void settle_handoffs() {
   for (Workspace* workspace = first_workspace(); workspace != nullptr; workspace = workspace->next) {
-    workspace->owner_frees.flush();
     for (HandoffBatch& batch : workspace->handoffs) batch.flush();
   }
   exact_pairs.update_each([](uint64_t key, uint64_t value) {
