@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "common/elf/paths.h"
 #include "shim/base/lock.h"
 #include "shim/heap/backend.h"
 #include "shim/loader/dynamic_section.h"
@@ -39,8 +40,7 @@ bool is_replaced(std::string_view symbol) {
 }  // namespace
 
 bool has_ordinary_operators(const link_map& object) {
-  const std::string_view path = object.l_name;
-  const std::string_view file(path.begin() + (path.rfind('/') + 1), path.end());
+  const std::string_view file = elf::file_name_of(object.l_name);
   return (&object == backend.library() && !backend.is_bypassed()) || file.starts_with("libstdc++") ||
          file.starts_with("libc++");
 }

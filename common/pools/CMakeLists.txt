@@ -33,5 +33,5 @@ add_library(whofreed_pools STATIC
   $<TARGET_OBJECTS:whofreed_pool_syntax>
 )
 target_include_directories(whofreed_pools PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(whofreed_pools PUBLIC whofreed_elf)
+target_link_libraries(whofreed_pools PUBLIC whofreed_common whofreed_elf)
 whofreed_runs_inside_programs(whofreed_pools)

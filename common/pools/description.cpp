@@ -1,8 +1,8 @@
 #include "common/pools/description.h"
 
 #include <cerrno>
-#include <cstring>
 
+#include "common/destination.h"
 #include "common/elf/mapped_file.h"
 #include "common/elf/paths.h"
 #include "common/pools/built_ins.h"
@@ -35,8 +35,7 @@ std::string cannot_read(std::string_view item, int error) {
     consume(name, "no-");
     return joined(quote(item), " is neither a file nor a built-in pool", suggest_built_in(name));
   }
-  // strerror may allocate to translate.
-  return joined(item, ": cannot read the pool descriptions: ", strerrordesc_np(error));
+  return joined(item, ": cannot read the pool descriptions: ", describe_errno(error));
 }
 
 std::string read_file(const std::string& path, std::vector<Pool>& pools) {

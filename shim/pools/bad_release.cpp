@@ -54,8 +54,9 @@ class Judge {
   // Once its chunk has ended, the address may be that of a block which the pool never cut.
   [[nodiscard]] bool is_given_up(const Block& block) const {
     if ((block.flags & kChunkEnded) == 0) return false;
+    if (pool_.traits.is_heap) return true;
     const Block other = live_block_elsewhere(address_, &pool_).block;
-    return pool_.traits.is_heap || (other.is_live() && (other.flags & kHoldsBlocks) == 0);
+    return other.is_live() && (other.flags & kHoldsBlocks) == 0;
   }
 
   [[nodiscard]] bool is_own_operator() const {

@@ -54,7 +54,9 @@ trace::Finding* count_repeat(Actor allocated, Actor freed) {
 }
 
 // When a pool fails, its latest cross-thread frees are the first suspects.
-void note_latest(trace::Finding& finding, uintptr_t address, Actor allocated, Actor freed) {
+void note_latest(trace::Finding& finding, const Allocator& pool, uintptr_t address, Actor allocated,
+                 Actor freed) {
+  if (pool.has_handles) address = handle_in(address);
   std::atomic_ref(finding.latest_owner).store(allocated.thread, std::memory_order_relaxed);
   std::atomic_ref(finding.latest_freer).store(freed.thread, std::memory_order_relaxed);
   std::atomic_ref(finding.latest_address).store(address, std::memory_order_relaxed);
@@ -65,8 +67,7 @@ void note_latest(trace::Finding& finding, uintptr_t address, Actor allocated, Ac
 void write_first(const Allocator& allocator, const Block& block) {
   Evidence evidence(trace::Kind::CrossThreadFree, allocator, block.address);
   if (allocator.is_pool)
-    note_latest(evidence.finding, allocator.has_handles ? handle_in(block.address) : block.address,
-                block.allocated, block.freed);
+    note_latest(evidence.finding, allocator, block.address, block.allocated, block.freed);
   evidence.finding.severity = trace::Severity::Note;
   evidence.finding.owner_frees = sites.owner_frees(block.allocated.site);
   evidence.add_block(block);
@@ -100,8 +101,7 @@ void count_handoff(const Allocator& allocator, uintptr_t address, size_t size, A
   if (handoff == Handoff::Unlisted || (handoff == Handoff::ListedOutsidePools && this_thread.pool_depth > 0))
     return;
   if (trace::Finding* finding = count_repeat(allocated, freed)) {
-    if (allocator.is_pool)
-      return note_latest(*finding, allocator.has_handles ? handle_in(address) : address, allocated, freed);
+    if (allocator.is_pool) return note_latest(*finding, allocator, address, allocated, freed);
     const uint64_t count = std::atomic_ref(finding->count).load(std::memory_order_relaxed);
     if (count > kCountedAtOnce && count % kBatchOdds == 0)
       batch.start(allocated, freed.site, *owner, *finding);
