@@ -32,6 +32,7 @@ struct Options {
   uint32_t depth = 0;
   uint64_t quarantine_bytes = 0;
   bool use_mimalloc = false;
+  bool leaks = false;
 };
 
 struct OptionSpec {

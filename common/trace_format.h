@@ -27,7 +27,24 @@ struct Header {
   uint64_t lost_records = 0;  // did not fit: a full disk, or kMaxFileSize
 };
 
-enum class Type : uint32_t { Text = 1, Process, Module, Stack, Thread, Event, Finding, Launch, Hook };
+enum class Type : uint32_t {
+  Text = 1,
+  Process,
+  Module,
+  Stack,
+  Thread,
+  Event,
+  Finding,
+  Launch,
+  Hook,
+  LargestRequest,
+  HeapRanges,
+  DeviceMemory,
+  Holders,
+  GpuFunction,
+  GpuThread,
+  GpuActivity,
+};
 
 struct Record {
   uint32_t size = 0;  // with this prefix, trailing data and padding
@@ -52,7 +69,17 @@ enum class End : uint32_t {
   Exit,
   Signal,
   Exec,
+  MpiAbort,  // the value is its error code
 };
+
+enum class RankSource : uint16_t {
+  None,
+  Launcher,       // mpirun's or the scheduler's variables, which a rank's children inherit
+  InnerLauncher,  // such as torchrun's, which may itself have been a rank of an outer job
+  Mpi,            // MPI_COMM_WORLD
+};
+
+enum class MpiState : uint16_t { NotStarted, Starting, Started, Finalizing, Finalized };
 
 // Bits of Process::gaps: what was not watched.
 enum Gap : uint32_t {
@@ -62,6 +89,8 @@ enum Gap : uint32_t {
   kUntracked = 1U << 3,     // the ledger ran out of memory: some blocks are not in it
   kStacksFull = 1U << 4,    // the stack table ran out of memory: some events have no stack
   kHandoffsFull = 1U << 5,  // too many distinct cross-thread frees: later ones are counted but not listed
+  kMpiUnhooked = 1U << 6,   // some MPI function could not be patched
+  kGpuUnhooked = 1U << 7,   // some GPU function could not be patched
 };
 
 // One program image. A pid that calls exec has one file for each image. Updated in place.
@@ -86,7 +115,15 @@ struct Process {
   End end{};
   int32_t end_value = 0;  // exit status or signal number
   Ref exec_target = 0;
-  uint32_t checked = 0;  // 1: live and quarantined blocks were checked for damage at the end
+  uint32_t checked = 0;     // 1: live and quarantined blocks were checked for damage at the end
+  uint64_t ended_at = 0;    // nanoseconds since the epoch; 0 if it had no chance to say
+  uint32_t world_size = 0;  // how many ranks its job has; 0 if that is not known
+  RankSource rank_source{};
+  MpiState mpi{};
+  Ref chosen_ranks = 0;     // the text of --ranks
+  Ref last_call = 0;        // an Event: MPI_Abort, or the MPI call inside which it exited or was told to end
+  uint32_t end_sender = 0;  // End::Signal: the pid that sent it, if that was another process
+  uint32_t leaks = 0;       // 1: --leaks
 };
 
 // One file at one load address.
@@ -155,7 +192,7 @@ enum class Role : uint32_t {
   PreviousFree,   // of an earlier block at the same address
   PreviousAlloc,  // of an earlier block at the same address
   Neighbour,      // the allocation of the next block in memory
-  Fault,          // where a crash happened, when the Call is a pool's
+  Fault,          // where a crash happened, when the Call is a pool's, MPI's or a GPU runtime's
 };
 
 struct Event {
@@ -176,11 +213,17 @@ enum class Kind : uint16_t {
   WriteAfterFree,
   Crash,
   CrossThreadFree,
+  UseAfterFree,
+  FreeInFlight,
+  UnevenSize,  // made by the analyzer, from the ranks' LargestRequests
+  GpuError,
+  Leak,
 };
 
 enum class Severity : uint16_t { Error, Warning, Note };
 
-enum class Where : uint16_t { None, Interior, Stack, Static, Mapped, Unmapped, Unknown };
+// OtherRank is the analyzer's, from the ranks' HeapRanges.
+enum class Where : uint16_t { None, Interior, Stack, Static, Mapped, Unmapped, Unknown, OtherRank };
 
 enum class Detail : uint16_t {
   None,
@@ -194,15 +237,24 @@ enum class Detail : uint16_t {
   ManyThreads,     // cross-thread-free: also between other threads than those of the events
   WrongInstance,   // mismatched-free: given to the pool instance at `given`, not to that at `expected`
   WrongAllocator,  // mismatched-free: given to a function of another allocator than the block's
-  EndedInBulk,     // double-free: the first free is a reset, or the free of the chunk that the block was cut
-                   // from
+  EndedInBulk,     // the Free event is a reset, or the free of the chunk that the block was cut from
   BeforeStart,     // overflow: the allocator's own word before the block changed
+  // overflow and use-after-free: the Call's buffer spans `given` bytes from `address`.
+  BufferRead,
+  BufferWritten,
+  BufferPosted,  // a note: a receive, which writes only as much as arrives. If too much does, a BufferWritten
+                 // with the same stacks follows
+  // gpu-error, by its status.
+  OutOfMemory,   // `given` bytes were asked for
+  NoDeviceCode,  // the binary has no code that the device can run
+  KernelFault,   // an illegal address or the like, which any earlier kernel may have caused. Later calls that
+                 // fail with the same status add to the count
 };
 
 // When damage came to light.
 enum class Moment : uint32_t { None, Free, QuarantineEnd, Exit, Exec, Crash };
 
-// What a pool's function had to do with a crash.
+// What a pool's, MPI's or a GPU runtime's function had to do with a crash.
 enum class CallState : uint32_t { None, Running, Threw };
 
 // The first occurrence of one kind with one set of stacks. `count`, `owner_frees` and ManyThreads are
@@ -231,7 +283,7 @@ struct Finding {
   int32_t signal = 0;
   uint32_t module = 0;  // Where::Static: the module that holds `address`
   std::array<Ref, 6> events{};
-  // A crash with a state has that pool's call as its Call event, and the block that it was given, if any. The
+  // A crash with a state has that call as its Call event, and the block that it was given, if any. The
   // crash's own stack is then an event of the role Fault.
   CallState call_state{};
   // A pool's cross-thread-free: its latest occurrence. Updated in place.
@@ -240,6 +292,15 @@ struct Finding {
   uint32_t unused = 0;
   uint64_t latest_address = 0;
   uint64_t latest_order = 0;  // grows with each cross-thread free in the process's pools
+  uint32_t device = 0;        // its ordinal plus 1: the block's, else the call's. 0 for none
+  // A gpu-error, or a crash inside a GPU call.
+  int32_t status = 0;
+  Ref status_name = 0;
+  Ref kernel = 0;               // mangled
+  Ref device_architecture = 0;  // "sm_90", "gfx936:xnack-"
+  Ref holders = 0;
+  Frame device_code;          // the kernel's fat binary or offload bundle; else the last one registered, or 0
+  uint64_t leaked_bytes = 0;  // leak: of all `count` blocks, while `size` is the first's. Updated in place
 };
 
 enum class PoolRole : uint8_t { Alloc, Free, Realloc, Reset };
@@ -284,20 +345,135 @@ struct Launch {
   uint32_t unused = 0;
 };
 
+// The next two are kept only by a process with a rank, and updated in place.
+
+// The most that one call instruction has asked of the heap, whether or not it got it.
+struct LargestRequest {
+  static constexpr Type kType = Type::LargestRequest;
+  static constexpr uint64_t kHuge = uint64_t{64} << 20;
+  Record record;
+  Frame caller;
+  uint64_t size = 0;
+  Ref event = 0;  // the first request of kHuge or more
+  uint32_t unused = 0;
+};
+
+// Covers every address that the heap has handed out, and little else.
+struct HeapRanges {
+  static constexpr Type kType = Type::HeapRanges;
+  struct Range {
+    uint64_t start = 0;
+    uint64_t end = 0;  // 0 if it is unused
+  };
+  Record record;
+  std::array<Range, 32> ranges{};
+};
+
+// What one GPU runtime has allocated on one device, or pinned on the host. Updated in place.
+struct DeviceMemory {
+  static constexpr Type kType = Type::DeviceMemory;
+  Record record;
+  Ref runtime = 0;      // "cuda", "hip"
+  uint32_t device = 0;  // its ordinal plus 1; 0 is pinned host memory
+  uint64_t peak_bytes = 0;
+  uint64_t live_bytes = 0;
+  uint64_t live_blocks = 0;
+  uint64_t reclaimed_bytes = 0;  // by a reset, or the end of their context
+  uint64_t reclaimed_blocks = 0;
+};
+
+// The sites that held most of a device's memory when an allocation failed, largest first.
+struct Holders {
+  static constexpr Type kType = Type::Holders;
+  struct Holder {
+    Ref event = 0;  // of the role Alloc; 0 if this entry is unused
+    uint32_t blocks = 0;
+    uint64_t bytes = 0;
+  };
+  Record record;
+  uint64_t live_bytes = 0;  // of all sites
+  std::array<Holder, 8> largest{};
+};
+
+// The rest are updated in place, and count only outermost calls. Times are nanoseconds, and moments count
+// from the epoch.
+
+enum class GpuWork : uint32_t { Other, Memory, Launch, Copy, Fill, Wait };
+
+// Written at its first call. Two records may have one name.
+struct GpuFunction {
+  static constexpr Type kType = Type::GpuFunction;
+  Record record;
+  Ref name = 0;
+  GpuWork work{};
+  uint64_t calls = 0;  // that have returned
+  uint64_t failures = 0;
+  uint64_t total_time = 0;
+  uint64_t longest_time = 0;
+};
+
+struct GpuCall {
+  static constexpr uint64_t kRunning = UINT64_MAX;
+  Ref function = 0;  // a GpuFunction; 0 if this entry is unused
+  int32_t status = 0;
+  Frame caller;
+  uint64_t started_at = 0;
+  uint64_t time = 0;  // or kRunning
+};
+
+// One thread's latest calls. A later thread may take the record over.
+struct GpuThread {
+  static constexpr Type kType = Type::GpuThread;
+  Record record;
+  ThreadIdentity identity;
+  uint64_t calls = 0;  // begun; the latest is recent[(calls - 1) % size]
+  std::array<GpuCall, 8> recent{};
+  GpuCall last_failed;
+  Ref last_failed_status_name = 0;
+  uint32_t unused = 0;
+};
+
+// One for each process that has made a GPU call.
+struct GpuActivity {
+  static constexpr Type kType = Type::GpuActivity;
+  // A call that launches, copies, fills or waits; or a thread's gap between two calls, at the one that ended
+  // it.
+  struct Pause {
+    Ref function = 0;  // a GpuFunction; 0 if this entry is unused
+    Ref stack = 0;
+    uint64_t started_at = 0;
+    uint64_t time = 0;
+    ThreadIdentity thread;
+  };
+  struct Interval {
+    uint64_t launches = 0;
+    uint64_t time_in_calls = 0;  // of the calls that ended in it
+  };
+  Record record;
+  uint64_t started_at = 0;
+  uint64_t interval_time = 0;  // doubles whenever the run outgrows `intervals`
+  std::array<Interval, 128> intervals{};
+  std::array<Pause, 8> longest_waits{};  // in no order
+  std::array<Pause, 8> longest_gaps{};
+};
+
 constexpr uint64_t padded(uint64_t size) {
   return (size + kRecordAlignment - 1) & ~uint64_t{kRecordAlignment - 1};
 }
 
 // As in reports.
 constexpr std::string_view name(Kind kind) {
-  constexpr std::array<std::string_view, 7> kNames{"double-free",      "invalid-free",     "mismatched-free",
-                                                   "overflow",         "write-after-free", "crash",
-                                                   "cross-thread-free"};
+  constexpr std::array<std::string_view, 12> kNames{
+      "double-free",       "invalid-free",   "mismatched-free", "overflow",    "write-after-free", "crash",
+      "cross-thread-free", "use-after-free", "free-in-flight",  "uneven-size", "gpu-error",        "leak"};
   return static_cast<size_t>(kind) < kNames.size() ? kNames[static_cast<size_t>(kind)] : "unknown";
 }
 
-static_assert(sizeof(Header) == 32 && sizeof(Text) == 16 && sizeof(Process) == 96 && sizeof(Module) == 48);
+static_assert(sizeof(Header) == 32 && sizeof(Text) == 16 && sizeof(Process) == 128 && sizeof(Module) == 48);
 static_assert(sizeof(Stack) == 16 && sizeof(Thread) == 128 && sizeof(Event) == 64);
-static_assert(sizeof(Finding) == 168 && sizeof(Hook) == 56 && sizeof(Launch) == 40);
+static_assert(sizeof(Finding) == 208 && sizeof(Hook) == 56 && sizeof(Launch) == 40);
+static_assert(sizeof(LargestRequest) == 32 && sizeof(HeapRanges) == 520 && sizeof(DeviceMemory) == 56);
+static_assert(sizeof(Holders) == 144 && sizeof(GpuFunction) == 48 && sizeof(GpuThread) == 352);
+static_assert(sizeof(GpuActivity) == 3096);
 
 }  // namespace whofreed::trace
