@@ -155,6 +155,8 @@ std::string sentences(const Finding& finding) {
       return crash_summary(finding);
     case Kind::CrossThreadFree:
       return cross_thread_free(finding);
+    default:
+      break;
   }
   return "A newer whofreed recorded a kind of finding that this one does not know.";
 }

@@ -150,6 +150,8 @@ std::string usual_cause(const Finding& finding) {
                "object.";
       }
       return "a deliberate hand-off, which is legal. It is a bug if the owner may still use the block.";
+    default:
+      break;
   }
   return "";
 }

@@ -30,13 +30,14 @@ constexpr std::string_view name(trace::PoolRole role) {
 // These four are empty for None.
 
 constexpr std::string_view name(trace::Where where) {
-  return pick(where, {"", "interior", "stack", "static", "mapped", "unmapped", "unknown"});
+  return pick(where, {"", "interior", "stack", "static", "mapped", "unmapped", "unknown", "other-rank"});
 }
 
 constexpr std::string_view name(trace::Detail detail) {
   return pick(detail, {"", "wrong-family", "wrong-size", "wrong-alignment", "ran-through", "only-guard-end",
                        "fault-address", "stack-overflow", "many-threads", "wrong-instance", "wrong-allocator",
-                       "ended-in-bulk", "before-start"});
+                       "ended-in-bulk", "before-start", "buffer-read", "buffer-written", "buffer-posted",
+                       "out-of-memory", "no-device-code", "kernel-fault"});
 }
 
 constexpr std::string_view name(trace::Moment moment) {
