@@ -6,6 +6,7 @@
 
 #include "analyzer/crash_report.h"
 #include "analyzer/launch/commands.h"
+#include "analyzer/launch/rank_starter.h"
 #include "analyzer/pools/command.h"
 #include "analyzer/prose.h"
 #include "analyzer/report_command.h"
@@ -14,6 +15,8 @@
 namespace {
 
 int run_command(int argc, char** argv) {
+  const whofreed::Arguments given(argv + std::min(argc, 1), argv + argc);
+  if (const std::optional<int> status = whofreed::start_rank_if_asked(given)) return *status;
   CLI::App app("Finds who freed a block, in programs that need no rebuild.", "whofreed");
   app.set_version_flag("--version", "whofreed " WHOFREED_VERSION);
   app.require_subcommand(1);
@@ -22,7 +25,8 @@ int run_command(int argc, char** argv) {
   whofreed::add_report_command(app, status);
   whofreed::add_pools_command(app);
   try {
-    app.parse(argc, argv);
+    const whofreed::Arguments words = whofreed::set_launcher_arguments_apart(app, given);
+    app.parse(whofreed::Arguments(words.rbegin(), words.rend()));
   } catch (const CLI::Success& help_or_version) {
     return app.exit(help_or_version);
   } catch (const CLI::RequiredError&) {

@@ -1,4 +1,4 @@
-add_library(whofreed_common STATIC destination.cpp options.cpp)
+add_library(whofreed_common STATIC destination.cpp job.cpp options.cpp process_status.cpp rank.cpp)
 target_include_directories(whofreed_common PUBLIC ${PROJECT_SOURCE_DIR})
 # Linked into the shim too, which has no C++ runtime.
 target_compile_options(whofreed_common PRIVATE -fno-exceptions -fno-rtti)

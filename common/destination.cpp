@@ -12,6 +12,7 @@
 #include <cstring>
 #include <ctime>
 
+#include "common/environment.h"
 #include "common/trace_format.h"
 
 namespace whofreed {
@@ -19,29 +20,9 @@ namespace {
 
 constexpr size_t kRoomForFileName = 128;
 
-std::string_view variable(const char* name) {
-  const char* value = getenv(name);
-  return value != nullptr ? value : "";
-}
-
 // Keeps a name within one path component.
 void append_component(Path& path, std::string_view name) {
   for (const char letter : name) path << (letter == '/' ? '_' : letter);
-}
-
-void name_run(const Options& options, Destination& destination) {
-  const std::string_view job = variable("SLURM_JOB_ID");
-  const std::string_view step = variable("SLURM_STEP_ID");
-  const std::string_view pmix_job = variable("PMIX_NAMESPACE");
-  if (!options.run.empty()) {
-    destination.run << options.run;
-  } else if (!job.empty() && !step.empty()) {
-    destination.run << "slurm-" << job << '.' << step;
-  } else if (!pmix_job.empty()) {
-    destination.run << pmix_job;
-  } else {
-    destination.run << wall_clock() / 1'000'000'000 << '-' << getpid();
-  }
 }
 
 Message expand_output(std::string_view pattern, Path& path) {
@@ -102,21 +83,32 @@ int make_folders(const Path& folder) {
   return writable() ? 0 : errno;
 }
 
+Message settle_folder(const Options& options, Destination& destination, Folder folder) {
+  destination.folder.clear();
+  if (Message problem = name_folder(options, destination); !problem.empty()) return problem;
+  if (const int error = folder == Folder::Make ? make_folders(destination.folder) : 0; error != 0) {
+    return Message("cannot write to the output folder ", destination.folder.view(), ": ",
+                   describe_errno(error));
+  }
+  return {};
+}
+
 }  // namespace
 
-Message prepare_destination(const Options& options, Destination& destination) {
-  name_run(options, destination);
+Message prepare_destination(const Options& options, Destination& destination, Folder folder) {
   if (options.launch.empty()) {
     destination.launch << wall_clock() << '-' << getpid();
   } else {
     destination.launch << options.launch;
   }
-  if (Message problem = name_folder(options, destination); !problem.empty()) return problem;
-  if (const int error = make_folders(destination.folder); error != 0) {
-    return Message("cannot write to the output folder ", destination.folder.view(), ": ",
-                   describe_errno(error));
+  const Job job = options.run.empty() ? find_job() : Job{RunId(options.run)};
+  destination.run = job.name.empty() ? name_run_after_process() : job.name;
+  for (unsigned namesakes = 1;; destination.run = RunId(job.name.view(), '-', ++namesakes)) {
+    const Message problem = settle_folder(options, destination, folder);
+    if (!problem.empty() || job.starter == 0 || folder == Folder::Name ||
+        claim_run(job, destination.run.view(), destination.folder.view()))
+      return problem;
   }
-  return {};
 }
 
 void export_destination(const Destination& destination, int (*set)(const char*, const char*, int)) {
@@ -149,20 +141,6 @@ uint64_t wall_clock() {
   timespec now{};
   clock_gettime(CLOCK_REALTIME, &now);
   return static_cast<uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(now.tv_nsec);
-}
-
-uint64_t start_ticks(int pid) {
-  std::array<char, 512> line{};
-  const long file =
-      syscall(SYS_openat, AT_FDCWD, FixedText<32>("/proc/", pid, "/stat").c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return 0;
-  syscall(SYS_read, file, line.data(), line.size() - 1);
-  syscall(SYS_close, file);
-  // Field 2 is the name in brackets, and may hold spaces and brackets itself.
-  const char* field = strrchr(line.data(), ')');
-  if (field == nullptr || field[2] == 'Z') return 0;
-  for (int number = 2; number < 22 && field != nullptr; ++number) field = strchr(field + 1, ' ');
-  return field != nullptr ? strtoull(field, nullptr, 10) : 0;
 }
 
 std::string_view describe_errno(int error) {

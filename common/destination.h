@@ -5,19 +5,23 @@
 #include <cstdlib>
 
 #include "common/fixed_text.h"
+#include "common/job.h"
 #include "common/options.h"
+#include "common/process_status.h"
 
 namespace whofreed {
 
 struct Destination {
-  FixedText<160> run;
+  RunId run;
   FixedText<160> launch;
   Path folder;  // absolute, so that it survives chdir
 };
 
-// Fills in `destination`, and makes its folder for the owner alone. Returns what is wrong, or nothing.
+enum class Folder { Name, Make };
+
+// Fills in `destination`, and may make its folder, for the owner alone. Returns what is wrong, or nothing.
 // A new launch is named if `options` has none.
-Message prepare_destination(const Options& options, Destination& destination);
+Message prepare_destination(const Options& options, Destination& destination, Folder folder = Folder::Make);
 
 // Sets the variables that make descendants part of this launch. This one allocates.
 void export_destination(const Destination& destination, int (*set)(const char*, const char*, int) = setenv);
@@ -30,9 +34,6 @@ FixedText<72> host_name();
 
 // Nanoseconds since the epoch.
 uint64_t wall_clock();
-
-// When the process started, in the kernel's ticks since boot; 0 if it is gone or a zombie.
-uint64_t start_ticks(int pid);
 
 // strerror without translation, which would allocate.
 std::string_view describe_errno(int error);

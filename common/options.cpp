@@ -36,6 +36,8 @@ bool parse_id(std::string_view value, std::string_view& id) {
   return id.size() <= kMaxIdLength;
 }
 
+bool accept_anything(std::string_view /*value*/, Options& /*options*/) { return true; }
+
 constexpr std::array kSpecs{
     OptionSpec{"-o,--output", kOutputVariable, "DIR", "",
                "Folder for the trace; %q{VAR} expands (default: whofreed.<run id>)", "a path",
@@ -65,11 +67,28 @@ constexpr std::array kSpecs{
                  options.pools = value;
                  return true;
                }},
+    OptionSpec{"--ranks", "WHOFREED_RANKS", "LIST", "", "Record only these ranks of a job, such as 0,4-7",
+               "a list of ranks such as 0,4-7",
+               [](std::string_view value, Options& options) {
+                 options.ranks = RankList(value);
+                 return options.ranks.is_valid();
+               }},
+    OptionSpec{"--leaks", "WHOFREED_LEAKS", "", "0",
+               "Report the blocks of devices and pools that are never freed", "0 or 1",
+               [](std::string_view value, Options& options) {
+                 return parse_choice(value, "0", "1", options.leaks);
+               }},
+    OptionSpec{"", kRanksOnlyVariable, "", "0", "", "0 or 1",
+               [](std::string_view value, Options& options) {
+                 return parse_choice(value, "0", "1", options.ranks_only);
+               }},
+    OptionSpec{"", kRankVariable, "", "", "", "", accept_anything},
+    OptionSpec{"", kPoolTextsVariable, "", "", "", "", accept_anything},
     OptionSpec{"", kRunVariable, "", "", "", "at most 128 bytes long",
                [](std::string_view value, Options& options) { return parse_id(value, options.run); }},
     OptionSpec{"", kLaunchVariable, "", "", "", "at most 128 bytes long",
                [](std::string_view value, Options& options) { return parse_id(value, options.launch); }},
-    OptionSpec{"", kCarriedVariable, "", "", "", "", [](std::string_view, Options&) { return true; }},
+    OptionSpec{"", kCarriedVariable, "", "", "", "", accept_anything},
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "common/fixed_text.h"
+#include "common/rank.h"
 
 namespace whofreed {
 
@@ -18,6 +19,16 @@ inline constexpr const char* kRunVariable = "WHOFREED_RUN";
 inline constexpr const char* kLaunchVariable = "WHOFREED_LAUNCH";
 // Not for users: how many leading variables the shim added to an environment that a program made up.
 inline constexpr const char* kCarriedVariable = "WHOFREED_CARRIED";
+// Not for users: what a process hands down about its rank; see Lineage.
+inline constexpr const char* kRankVariable = "WHOFREED_LINEAGE";
+// Not for users: set by `whofreed mpirun`, whose launcher and daemons load the shim only to hand it on.
+inline constexpr const char* kRanksOnlyVariable = "WHOFREED_RANKS_ONLY";
+// Not for users: the text of a job's pool files, for hosts that lack them.
+inline constexpr const char* kPoolTextsVariable = "WHOFREED_POOL_TEXTS";
+
+// The command's file name. A job's launcher runs it in a rank's place, which must not be recorded as the
+// rank.
+inline constexpr std::string_view kCommandName = "whofreed";
 
 inline constexpr uint32_t kMaxDepth = 256;
 inline constexpr int kUsageStatus = 2;
@@ -33,12 +44,22 @@ struct Options {
   uint64_t quarantine_bytes = 0;
   bool use_mimalloc = false;
   bool leaks = false;
+  RankList ranks;
+  bool ranks_only = false;
+
+  [[nodiscard]] bool records(const Rank& rank) const {
+    return rank.is_known() ? ranks.contains(rank.number) : !ranks_only;
+  }
+  // Whether the first process of a launch says where the trace goes. One rank speaks for a job.
+  [[nodiscard]] bool names_folder(const Rank& rank) const {
+    return output.empty() && (!rank.is_known() || rank.number == ranks.lowest());
+  }
 };
 
 struct OptionSpec {
   std::string_view flag;  // as CLI11 spells it; empty for a variable that has no flag
   std::string_view variable;
-  std::string_view value_name;
+  std::string_view value_name;  // empty for a flag that takes no value, and sets its variable to 1
   std::string_view default_value;
   std::string_view help;
   std::string_view accepts;  // completes "must be ..."

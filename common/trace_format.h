@@ -342,7 +342,8 @@ struct Launch {
   Ref launch = 0;
   Ref host = 0;
   Ref command = 0;
-  uint32_t unused = 0;
+  uint32_t is_launcher =
+      0;  // 1: `whofreed mpirun`, whose program is not recorded, but the ranks that it starts
 };
 
 // The next two are kept only by a process with a rank, and updated in place.

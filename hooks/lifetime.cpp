@@ -9,6 +9,7 @@
 #include "shim/loader/symbols.h"
 #include "shim/process/descendants.h"
 #include "shim/process/ending.h"
+#include "shim/process/settings.h"
 #include "shim/process/start.h"
 #include "shim/record/trace_file.h"
 #include "shim/threads/this_thread.h"
@@ -28,7 +29,7 @@ void record_exit(int status) { record_end(trace::End::Exit, status & 0xff); }
 
 [[gnu::constructor]] void on_load() {
   ensure_started();
-  if (this_thread.entry == nullptr) attach_thread(reserve_thread({}));
+  if (!is_idle && this_thread.entry == nullptr) attach_thread(reserve_thread({}));
 
   prepare_for_descendants();
   // Handlers run in reverse order, and the one that runs all destructors is added after this.

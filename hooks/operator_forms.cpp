@@ -7,6 +7,7 @@
 #include "shim/base/lock.h"
 #include "shim/heap/backend.h"
 #include "shim/loader/dynamic_section.h"
+#include "shim/process/settings.h"
 #include "shim/process/start.h"
 #include "shim/record/process_record.h"
 #include "shim/stacks/rules.h"
@@ -73,7 +74,8 @@ Operators decide_operators() {
   const Lock lock;
   if (operators != Operators::Undecided) return operators;
   const std::array symbols = operator_symbols();
-  const bool replaced = backend.is_bypassed() || std::any_of(symbols.begin(), symbols.end(), is_replaced);
+  const bool replaced =
+      is_idle || backend.is_bypassed() || std::any_of(symbols.begin(), symbols.end(), is_replaced);
   has_started_without_operators = next_definition("_Znwm").object == nullptr;
   if (replaced) note_gap(trace::kOwnOperators);
   return operators = replaced ? Operators::Replaced : Operators::Standard;

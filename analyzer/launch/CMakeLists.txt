@@ -1,8 +1,10 @@
 add_library(whofreed_launch STATIC
   commands.cpp
+  hydra_arguments.cpp
   launch_record.cpp
   preload.cpp
   program.cpp
+  rank_starter.cpp
   recording.cpp
   run.cpp
   signal_relay.cpp

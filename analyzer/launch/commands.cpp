@@ -12,12 +12,22 @@
 namespace whofreed {
 namespace {
 
+constexpr const char* kJobCommand = "mpirun";
+
 void add_recording_options(CLI::App& command, RecordingFlags& flags) {
   for (const OptionSpec& spec : option_specs()) {
     if (spec.flag.empty()) continue;
     const bool repeats = spec.variable == kPoolsVariable;
     const auto keep = [&flags, &spec](const std::string& value) { flags.push_back({&spec, value}); };
     const std::string help = fmt::format("{} [{}]", spec.help, spec.variable);
+    if (spec.value_name.empty()) {
+      command
+          .add_flag_callback(
+              std::string(spec.flag), [keep] { keep("1"); }, help)
+          ->disable_flag_override()
+          ->group("Recording");
+      continue;
+    }
     command.add_option_function<std::string>(std::string(spec.flag), keep, help)
         ->type_name(std::string(spec.value_name))
         ->default_str(std::string(spec.default_value))
@@ -29,11 +39,13 @@ void add_recording_options(CLI::App& command, RecordingFlags& flags) {
 
 // CLI11 would read meaning into the program's arguments, such as `[a,b]` for a list. So this positional
 // refuses every word, which leaves them all untouched in remaining(); it is there to keep `--` in `command`.
-void accept_program(CLI::App& command) {
+void accept_words(CLI::App& command, const std::string& name, std::string help) {
   command.prefix_command()->validate_positionals();
-  command.add_option("PROGRAM", "The program; everything after it is its own")->check([](const std::string&) {
-    return "left for remaining()";
-  });
+  command.add_option(name, help)->check([](const std::string&) { return "left for remaining()"; });
+}
+
+void accept_program(CLI::App& command) {
+  accept_words(command, "PROGRAM", "The program; everything after it is its own");
 }
 
 Arguments program_arguments(const CLI::App& command) {
@@ -51,7 +63,6 @@ Arguments program_arguments(const CLI::App& command) {
 // Has `command` call `launch` with the program's arguments, and keeps the statuses that a shell would give.
 template <typename Launch>
 void on_launch(CLI::App& command, int& status, Launch launch) {
-  accept_program(command);
   command.callback([&command, &status, launch] {
     try {
       status = launch(program_arguments(command));
@@ -62,26 +73,57 @@ void on_launch(CLI::App& command, int& status, Launch launch) {
   });
 }
 
-void add_run_command(CLI::App& app, int& status) {
-  CLI::App& command = *app.add_subcommand("run", "Record a program, then print the report on stderr");
-  const auto options = std::make_shared<RunOptions>();
-  add_recording_options(command, options->recording);
-  add_report_options(command, options->report);
-  command.add_option("--report-file", options->report_file, "Write the report here and not on stderr")
+void add_run_options(CLI::App& command, RunOptions& options) {
+  add_recording_options(command, options.recording);
+  add_report_options(command, options.report);
+  command.add_option("--report-file", options.report_file, "Write the report here and not on stderr")
       ->type_name("FILE");
   command
-      .add_option("--error-exitcode", options->error_status,
+      .add_option("--error-exitcode", options.error_status,
                   "Exit status if there are errors and the program's own is 0")
       ->check(CLI::Range(0, 255).description(""))
       ->type_name("N")
       ->capture_default_str();
+}
+
+void add_run_command(CLI::App& app, int& status) {
+  CLI::App& command = *app.add_subcommand("run", "Record a program, then print the report on stderr");
+  const auto options = std::make_shared<RunOptions>();
+  add_run_options(command, *options);
+  accept_program(command);
   on_launch(command, status, [options](const Arguments& arguments) { return run(arguments, *options); });
+}
+
+// A path with spaces, or else words, which may be in quotes.
+Arguments launcher_command(const std::string& text) {
+  if (execution_error(text) == 0) return {text};
+  Arguments words = CLI::detail::split_up(text);
+  if (words.empty()) throw std::runtime_error("--launcher must be a command, not ''");
+  return words;
+}
+
+void add_mpirun_command(CLI::App& app, int& status) {
+  CLI::App& command =
+      *app.add_subcommand(kJobCommand, "Record every rank of a job, then print one report on stderr");
+  const auto options = std::make_shared<RunOptions>();
+  const auto launcher = std::make_shared<std::string>("mpirun");
+  add_run_options(command, *options);
+  command
+      .add_option("--launcher", *launcher,
+                  "What starts the job, with any arguments of its own: srun, 'flux run'")
+      ->type_name("CMD")
+      ->capture_default_str();
+  accept_words(command, "MPIRUN-ARGS", "The launcher's, from the first word that is no option of whofreed's");
+  on_launch(command, status, [options, launcher](const Arguments& arguments) {
+    return run_job(launcher_command(*launcher), arguments, *options);
+  });
 }
 
 void add_record_command(CLI::App& app, int& status) {
   CLI::App& command = *app.add_subcommand("record", "Become the program, recorded; `report` reads the trace");
   const auto flags = std::make_shared<RecordingFlags>();
   add_recording_options(command, *flags);
+  accept_program(command);
   on_launch(command, status, [flags](const Arguments& arguments) -> int { record(arguments, *flags); });
 }
 
@@ -90,6 +132,24 @@ void add_record_command(CLI::App& app, int& status) {
 void add_launch_commands(CLI::App& app, int& status) {
   add_run_command(app, status);
   add_record_command(app, status);
+  add_mpirun_command(app, status);
+}
+
+// CLI11 would take `-hosts` for `-h` and `-oversubscribe` for `-o`.
+Arguments set_launcher_arguments_apart(const CLI::App& app, Arguments words) {
+  if (words.empty() || words.front() != kJobCommand) return words;
+  const CLI::App& command = *app.get_subcommand(kJobCommand);
+  for (size_t index = 1; index < words.size() && words[index] != "--"; ++index) {
+    const std::string& word = words[index];
+    const std::string name = word.starts_with("--") ? word.substr(0, word.find('=')) : word;
+    const CLI::Option* option = word.starts_with('-') ? command.get_option_no_throw(name) : nullptr;
+    if (option == nullptr) {
+      words.insert(words.begin() + static_cast<ptrdiff_t>(index), "--");
+      break;
+    }
+    if (name == word && option->get_items_expected_max() > 0) ++index;
+  }
+  return words;
 }
 
 }  // namespace whofreed

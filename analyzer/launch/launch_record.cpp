@@ -35,7 +35,8 @@ class TraceImage {
 
 }  // namespace
 
-void write_launch_record(const Destination& destination, const Program& program, const Ending& ending) {
+void write_launch_record(const Destination& destination, const Program& program, const Ending& ending,
+                         Role role) {
   std::string command;
   for (const std::string& argument : program.arguments) command += argument + '\0';
   TraceImage image;
@@ -45,7 +46,8 @@ void write_launch_record(const Destination& destination, const Program& program,
                           .run = image.add_text(destination.run.view()),
                           .launch = image.add_text(destination.launch.view()),
                           .host = image.add_text(host_name().view()),
-                          .command = image.add_text(command)});
+                          .command = image.add_text(command),
+                          .is_launcher = role == Role::Launcher ? 1U : 0U});
 
   const std::string failure = fmt::format("cannot write to the output folder {}", destination.folder.view());
   Path path;

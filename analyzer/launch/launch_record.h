@@ -6,8 +6,11 @@
 
 namespace whofreed {
 
+enum class Role { Program, Launcher };
+
 // Adds to the trace how the program ended, which a killed or unwatched one cannot say itself.
 // Throws std::system_error.
-void write_launch_record(const Destination& destination, const Program& program, const Ending& ending);
+void write_launch_record(const Destination& destination, const Program& program, const Ending& ending,
+                         Role role);
 
 }  // namespace whofreed

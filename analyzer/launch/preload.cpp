@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
 #include <sstream>
 
 #include "analyzer/launch/descriptor.h"
+#include "common/options.h"
 
 namespace whofreed {
 namespace {
@@ -19,40 +21,77 @@ constexpr const char* kLibraryName = "libwhofreed.so";
 // The loader splits LD_PRELOAD at spaces and colons and expands $LIB, and it knows no way to quote them.
 constexpr const char* kLoaderSyntax = " :$";
 
-fs::path find_library() {
-  fs::path library = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / kLibraryName;
-  checked(access(library.c_str(), R_OK), fmt::format("cannot read whofreed's library {}", library.string()));
-  return library;
+bool is_plain(const fs::path& path) {
+  return path.string().find_first_of(kLoaderSyntax) == std::string::npos;
 }
 
-// The link outlives the launch, as the program's children may. Those that drop privileges must read it too.
-fs::path link_under_plain_name(const fs::path& library) {
-  const fs::path folder = fmt::format("/tmp/whofreed-{}-{:x}", geteuid(), fs::hash_value(library));
+Installation find_installation() {
+  const fs::path command = fs::read_symlink("/proc/self/exe");
+  const fs::path library = command.parent_path().parent_path() / "lib" / kLibraryName;
+  checked(access(library.c_str(), R_OK), fmt::format("cannot read whofreed's library {}", library.string()));
+  return {command, library};
+}
+
+fs::path link_folder_in(const fs::path& parent, const Installation& installation) {
+  return parent / fmt::format("whofreed-{}-{:x}", geteuid(), fs::hash_value(installation.library));
+}
+
+// The links outlive the launch, as the program's children may. Those that drop privileges must read them too.
+std::optional<Installation> link_from(const fs::path& folder, const Installation& installation) {
   constexpr mode_t kMode = 0755;
   if (mkdir(folder.c_str(), kMode) == 0) chmod(folder.c_str(), kMode);
-  fs::path link = folder / kLibraryName;
   struct stat found {};
   // In a folder that someone else controls, they would choose the code that the program loads.
-  if (lstat(folder.c_str(), &found) == 0 && found.st_uid == geteuid() && found.st_mode == (S_IFDIR | kMode)) {
+  if (lstat(folder.c_str(), &found) != 0 || found.st_uid != geteuid() || found.st_mode != (S_IFDIR | kMode))
+    return std::nullopt;
+  const auto make = [](const fs::path& link, const fs::path& target) {
     std::error_code exists_already;
-    fs::create_symlink(library, link, exists_already);
-    if (fs::read_symlink(link, exists_already) == library) return link;
-  }
+    fs::create_symlink(target, link, exists_already);
+    return fs::read_symlink(link, exists_already) == target;
+  };
+  Installation links{folder / kCommandName, folder / kLibraryName};
+  if (!make(links.library, installation.library) || !make(links.command, installation.command))
+    return std::nullopt;
+  return links;
+}
+
+Installation link_from_tmp(const Installation& installation) {
+  const fs::path folder = link_folder_in("/tmp", installation);
+  if (const std::optional<Installation> links = link_from(folder, installation)) return *links;
   throw std::runtime_error(fmt::format(
       "cannot preload {} or link to it from {}; move whofreed to a path without spaces, ':' or '$'",
-      library.string(), folder.string()));
+      installation.library.string(), folder.string()));
+}
+
+bool is_safe_in_a_shell(const fs::path& path) {
+  return is_plain(path) && path.string().find_first_of("\t\n\"'`\\;&|<>()*?!#") == std::string::npos;
 }
 
 }  // namespace
 
-std::string preload_list() {
-  std::string list = find_library();
-  if (list.find_first_of(kLoaderSyntax) != std::string::npos) list = link_under_plain_name(list);
+fs::path installed_library() {
+  const Installation installation = find_installation();
+  return is_plain(installation.library) ? installation.library : link_from_tmp(installation).library;
+}
 
-  const char* variable = std::getenv("LD_PRELOAD");
-  std::string inherited = variable != nullptr ? variable : "";
-  std::replace(inherited.begin(), inherited.end(), ':', ' ');
-  std::istringstream entries(inherited);
+Installation installation_for_job() {
+  Installation installation = find_installation();
+  // Open MPI hands the command's path to its daemons through the remote shell.
+  if (is_safe_in_a_shell(installation.command) && installation.command.filename() == kCommandName)
+    return installation;
+  if (const fs::path home = variable("HOME"); home.is_absolute() && is_safe_in_a_shell(home)) {
+    const fs::path cache = home / ".cache";
+    mkdir(cache.c_str(), S_IRWXU);
+    if (const auto links = link_from(link_folder_in(cache, installation), installation)) return *links;
+  }
+  return link_from_tmp(installation);
+}
+
+std::string preload_list(const fs::path& library, std::string_view others) {
+  std::string list = library;
+  std::string spaced(others);
+  std::replace(spaced.begin(), spaced.end(), ':', ' ');
+  std::istringstream entries(spaced);
   for (std::string entry; entries >> entry;) {
     if (fs::path(entry).filename() != kLibraryName) list += ':' + entry;
   }

@@ -15,9 +15,8 @@ namespace {
 
 constexpr const char* kDefaultSearchPath = "/usr/local/bin:/usr/bin:/bin";
 
-std::string search_path(const std::string& name) {
-  const char* variable = std::getenv("PATH");
-  std::istringstream folders(std::string(variable != nullptr ? variable : kDefaultSearchPath) + ':');
+std::string search(const std::string& name, const std::string& path_list) {
+  std::istringstream folders(path_list + ':');
   std::string forbidden;
   for (std::string folder; std::getline(folders, folder, ':');) {
     std::string path = fmt::format("{}/{}", folder.empty() ? "." : folder, name);
@@ -44,9 +43,14 @@ int execution_error(const std::string& path) {
   return faccessat(AT_FDCWD, path.c_str(), X_OK, AT_EACCESS) == 0 ? 0 : errno;
 }
 
-Program find_program(const Arguments& arguments) {
+std::string search_path() {
+  const char* variable = std::getenv("PATH");
+  return variable != nullptr ? variable : kDefaultSearchPath;
+}
+
+Program find_program(const Arguments& arguments, const std::string& path_list) {
   const std::string& name = arguments.front();
-  if (name.find('/') == std::string::npos) return {search_path(name), arguments};
+  if (name.find('/') == std::string::npos) return {search(name, path_list), arguments};
   if (const int error = execution_error(name); error != 0) throw CannotStart(name, error);
   return {name, arguments};
 }

@@ -32,8 +32,11 @@ struct Program {
 // The errno that executing `path` would give for want of a file or a permission, or 0.
 int execution_error(const std::string& path);
 
+// PATH, or its default.
+std::string search_path();
+
 // Throws CannotStart.
-Program find_program(const Arguments& arguments);
+Program find_program(const Arguments& arguments, const std::string& path_list = search_path());
 
 // Replaces this process, or returns the errno.
 int execute(const Program& program);

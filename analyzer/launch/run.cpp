@@ -9,8 +9,10 @@
 #include <memory>
 
 #include "analyzer/launch/descriptor.h"
+#include "analyzer/launch/hydra_arguments.h"
 #include "analyzer/launch/launch_record.h"
 #include "analyzer/launch/preload.h"
+#include "analyzer/launch/rank_starter.h"
 #include "analyzer/launch/supervise.h"
 #include "analyzer/launch/watchable.h"
 
@@ -25,13 +27,13 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 struct Launch {
   Program program;
   Destination destination;
+  Role role = Role::Program;
 };
 
-Launch prepare(const Arguments& arguments, const RecordingFlags& flags) {
-  const Options options = apply_flags(flags);
+Launch prepare(const Arguments& arguments, const Options& options) {
   const Program program = find_program(arguments);
   require_watchable(program.path);
-  setenv("LD_PRELOAD", preload_list().c_str(), 1);
+  setenv("LD_PRELOAD", preload_list(installed_library()).c_str(), 1);
   return {program, begin_launch(options)};
 }
 
@@ -47,7 +49,7 @@ File open_report_file(const std::string& path) {
 // The status for a program whose own is 0.
 int report(const Launch& launch, const Ending& ending, const RunOptions& options, std::FILE* out) {
   try {
-    write_launch_record(launch.destination, launch.program, ending);
+    write_launch_record(launch.destination, launch.program, ending, launch.role);
   } catch (const std::system_error& error) {
     spdlog::warn("{}", error.what());  // on a full disk, the evidence so far is still worth reading
   }
@@ -62,10 +64,7 @@ int report(const Launch& launch, const Ending& ending, const RunOptions& options
   }
 }
 
-}  // namespace
-
-int run(const Arguments& arguments, const RunOptions& options) {
-  const Launch launch = prepare(arguments, options.recording);
+int supervise_and_report(const Launch& launch, const RunOptions& options) {
   // After the folder is made, since the report may be meant to go in it.
   const File file = options.report_file.empty() ? nullptr : open_report_file(options.report_file);
   const Ending ending = supervise(launch.program);
@@ -73,9 +72,34 @@ int run(const Arguments& arguments, const RunOptions& options) {
   return ending.shell_status() != 0 ? ending.shell_status() : status;
 }
 
+[[noreturn]] void become(const Program& program) { throw CannotStart(program.path, execute(program)); }
+
+}  // namespace
+
+int run(const Arguments& arguments, const RunOptions& options) {
+  const Options recording = apply_flags(options.recording);
+  const Launch launch = prepare(arguments, recording);
+  if (!recording.records(Lineage::of_this_process().rank())) become(launch.program);
+  return supervise_and_report(launch, options);
+}
+
+int run_job(const Arguments& launcher, const Arguments& arguments, const RunOptions& options) {
+  const Options recording = apply_flags(options.recording);
+  Program program = find_program(launcher);
+  const Installation installation = installation_for_job();
+  const Destination destination = begin_job(recording);
+  setenv("LD_PRELOAD", preload_list(installation.library).c_str(), 1);
+  enlist_rank_starter(installation);
+  program.arguments.resize(1);
+  for (const Arguments& words : {Arguments(launcher.begin() + 1, launcher.end()), arguments}) {
+    const Arguments amended = with_shim_for_hydra(words, installation.library, destination.folder.c_str());
+    program.arguments.insert(program.arguments.end(), amended.begin(), amended.end());
+  }
+  return supervise_and_report({program, destination, Role::Launcher}, options);
+}
+
 void record(const Arguments& arguments, const RecordingFlags& flags) {
-  const Program program = prepare(arguments, flags).program;
-  throw CannotStart(program.path, execute(program));
+  become(prepare(arguments, apply_flags(flags)).program);
 }
 
 }  // namespace whofreed

@@ -1,4 +1,4 @@
-// What `run` and `record` do once their command line is parsed. Both throw CannotStart or another
+// What `run`, `mpirun` and `record` do once their command line is parsed. All throw CannotStart or another
 // std::runtime_error, and check all they can before they make a folder.
 #pragma once
 
@@ -19,6 +19,9 @@ struct RunOptions {
 
 // Returns the command's exit status.
 int run(const Arguments& arguments, const RunOptions& options);
+
+// `launcher` is its command, which may begin with a wrapper such as `env`.
+int run_job(const Arguments& launcher, const Arguments& arguments, const RunOptions& options);
 
 [[noreturn]] void record(const Arguments& arguments, const RecordingFlags& flags);
 

@@ -1,10 +1,13 @@
 #include "common/pools/description.h"
 
 #include <cerrno>
+#include <charconv>
+#include <optional>
 
 #include "common/destination.h"
 #include "common/elf/mapped_file.h"
 #include "common/elf/paths.h"
+#include "common/environment.h"
 #include "common/pools/built_ins.h"
 #include "common/pools/pool_file.h"
 #include "common/pools/text.h"
@@ -13,6 +16,7 @@ namespace whofreed::pools {
 namespace {
 
 constexpr size_t kLargestFile = 256 << 10;
+constexpr size_t kLargestPack = 64 << 10;  // half of what the kernel allows one variable
 
 struct Choices {
   std::vector<Pool> from_files;
@@ -38,7 +42,21 @@ std::string cannot_read(std::string_view item, int error) {
   return joined(item, ": cannot read the pool descriptions: ", describe_errno(error));
 }
 
+// The packed form is "path:length:text" for each file, one after the other.
+std::optional<std::string_view> packed_text(std::string_view path) {
+  std::string_view rest = variable(kPoolTextsVariable);
+  for (size_t colon = 0; (colon = rest.find(':')) != std::string_view::npos;) {
+    size_t length = 0;
+    const char* text = std::from_chars(rest.begin() + colon + 1, rest.end(), length).ptr;
+    if (length >= static_cast<size_t>(rest.end() - text)) break;
+    if (std::string_view(rest.data(), colon) == path) return std::string_view(text + 1, length);
+    rest = {text + 1 + length, rest.end()};
+  }
+  return std::nullopt;
+}
+
 std::string read_file(const std::string& path, std::vector<Pool>& pools) {
+  if (const std::optional<std::string_view> text = packed_text(path)) return parse_pools(*text, path, pools);
   const elf::MappedFile file(path.c_str());
   if (file.error() != 0) return cannot_read(path, file.error());
   if (file.bytes().size() > kLargestFile)
@@ -102,6 +120,17 @@ Descriptions load_descriptions(std::string_view selection) {
   }
   result.pools = pools_of(std::move(choices));
   return result;
+}
+
+std::string pack_files(std::string_view selection) {
+  std::string pack;
+  for (const std::string_view item : split(selection, ":")) {
+    if (!item.starts_with('/')) continue;
+    const elf::MappedFile file(std::string(item).c_str());
+    const std::string entry = joined(item, FixedText<32>(':', file.bytes().size(), ':').view(), file.bytes());
+    if (file.error() == 0 && pack.size() + entry.size() <= kLargestPack) pack += entry;
+  }
+  return pack;
 }
 
 }  // namespace whofreed::pools

@@ -83,4 +83,8 @@ struct Descriptions {
 // names between colons. "no-NAME" leaves a built-in one out, and "none" all default ones.
 Descriptions load_descriptions(std::string_view selection);
 
+// The value of kPoolTextsVariable, from which load_descriptions takes the files of a Descriptions::selection
+// without reading them. It leaves out those that do not fit a variable.
+std::string pack_files(std::string_view selection);
+
 }  // namespace whofreed::pools

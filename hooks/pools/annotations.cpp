@@ -3,6 +3,7 @@
 #include "include/whofreed.h"
 #include "shim/base/lock.h"
 #include "shim/pools/pool_call.h"
+#include "shim/process/settings.h"
 #include "shim/process/start.h"
 #include "shim/stacks/rules.h"
 
@@ -37,6 +38,7 @@ Annotations* annotations_named(const char* name) {
   // Another library may have come to that address.
   if (known != nullptr && strcmp(known->front().pool->name, name) == 0) return known;
   ensure_started();
+  if (is_idle) return nullptr;
   aside([&] {
     Pool* pool = pool_named(name, {.can_reset = true});
     known = pool != nullptr ? annotations_of(*pool) : nullptr;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "shim/base/kernel.h"
+#include "shim/process/settings.h"
 #include "shim/record/process_record.h"
 
 namespace whofreed {
@@ -41,7 +42,7 @@ void Backend::choose(bool want_mimalloc) {
   next_posix_memalign.look_up();
 
   library_ = foreign_allocator();
-  if (library_ == nullptr && !redirect_libc_symbols(kLibcFunctions)) {
+  if (library_ == nullptr && (is_idle || !redirect_libc_symbols(kLibcFunctions))) {
     library_ = &libc_object();
   }
   sees_all_ = pads_ = library_ == nullptr;

@@ -65,6 +65,7 @@ bool can_read(const Block& block, size_t length) {
 }
 
 [[gnu::noinline]] void release_slow(const Call& call, uintptr_t address, Release how) {
+  if (is_idle) return backend.give_back(address, Source::Next);
   const Block block = heap.ledger.release(address, call.actor());
   if (block.is_live()) return finish_release(call, block, how);
   if (!refuse_release(call, address, block, how)) backend.give_back(address, Source::Next);

@@ -87,6 +87,7 @@ void prepare_for_descendants() {
     make_preload_absolute();
     if (!options.pools.empty()) set_variable(kPoolsVariable, options.pools.data(), 1);
   }
+  if (const Lineage::Text text = lineage.text(); !text.empty()) set_variable(kRankVariable, text.c_str(), 1);
   copy_variables();
   hide_carried_variables();
 }

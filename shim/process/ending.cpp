@@ -2,6 +2,7 @@
 
 #include "shim/base/lock.h"
 #include "shim/heap/damage.h"
+#include "shim/process/settings.h"
 #include "shim/process/start.h"
 #include "shim/record/catalog.h"
 #include "shim/record/evidence.h"
@@ -18,7 +19,7 @@ trace::Moment moment_of(trace::End end) {
 }
 
 // A child that was forked only to exec gets no file of its own.
-bool has_own_trace() { return fork_page.started && !is_vfork_child(); }
+bool has_own_trace() { return fork_page.started && !is_idle && !is_vfork_child(); }
 
 }  // namespace
 

@@ -8,6 +8,7 @@
 #include "shim/loader/modules.h"
 #include "shim/loader/symbols.h"
 #include "shim/process/crash.h"
+#include "shim/process/settings.h"
 #include "shim/process/start.h"
 
 namespace whofreed {
@@ -90,7 +91,7 @@ bool is_fatal_signal(int number) {
 }
 
 int exchange_fatal_action(int number, const Action* action, Action* previous) {
-  const bool is_vforked = is_vfork_child();
+  const bool is_unwatched = is_idle || is_vfork_child();
   const Action wanted = action != nullptr ? *action : Action{};
   Action before{};
   int result = 0;
@@ -98,7 +99,7 @@ int exchange_fatal_action(int number, const Action* action, Action* previous) {
     next_sigaction(number, nullptr, &before);
     if (is_shims(before)) before = program_actions[number];
     if (action != nullptr)
-      result = is_vforked ? next_sigaction(number, &wanted, nullptr) : install(number, wanted);
+      result = is_unwatched ? next_sigaction(number, &wanted, nullptr) : install(number, wanted);
   });
   if (previous != nullptr) *previous = before;
   return result;

@@ -29,6 +29,8 @@ namespace whofreed {
 
 constinit Options options;
 constinit Destination destination;
+constinit Lineage lineage;
+constinit bool is_idle;
 
 namespace {
 
@@ -45,11 +47,14 @@ void read_settings() {
     environ = reinterpret_cast<char**>(argument_count + *argument_count + 2);
   }
   refuse(read_options(environ, options));
-  const Message problem = prepare_destination(options, destination);
+  const ProcessStatus self = process_status(getpid());
+  lineage = Lineage::of(self.name.view());
+  is_idle = !options.records(lineage.rank()) || (options.ranks_only && self.name.view() == kCommandName);
+  const Message problem = prepare_destination(options, destination, is_idle ? Folder::Name : Folder::Make);
   // A descendant that has lost its access to the folder is no reason to break the program.
   if (!is_first_in_launch()) return;
   refuse(problem);
-  if (options.output.empty()) announce(Path("recording in ", destination.folder.view()).view());
+  if (options.names_folder(lineage.rank())) announce(Path("recording in ", destination.folder.view()).view());
 }
 
 void notice_forks() {
@@ -65,11 +70,12 @@ void set_up() {
   remember_stderr();
   read_settings();
   backend.choose(options.use_mimalloc);
-  if (!load_unwinder()) note_gap(trace::kNoUnwinder);
+  if (!is_idle && !load_unwinder()) note_gap(trace::kNoUnwinder);
   find_loader();
+  notice_forks();
+  if (is_idle) return;
   Quarantine::set_cap(options.quarantine_bytes);
   prepare_threads();
-  notice_forks();
   watch_fatal_signals();
 }
 
@@ -77,12 +83,14 @@ void start_trace(bool forked) {
   // The parent's other threads may have been anywhere inside mimalloc.
   if (forked && has_had_threads()) backend.abandon_mimalloc();
   if (fork_page.pid == 0) fork_page.pid = static_cast<int>(kernel(SYS_getpid));
+  if (is_idle) return;
+  const Rank rank = forked ? recorded_rank() : lineage.rank();  // while the parent's trace is still mapped
   open_trace();
   reset_catalog();
   reset_evidence();
   reset_handoffs();
   const Module* library = backend.library() != nullptr ? module_of(*backend.library()) : nullptr;
-  write_process_record(backend.kind(), library != nullptr ? library->path : "", forked);
+  write_process_record(backend.kind(), library != nullptr ? library->path : "", forked, rank);
   reset_threads();
   if (forked) {
     reattach_after_fork();

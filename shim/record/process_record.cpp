@@ -25,11 +25,12 @@ trace::Ref write_command() {
 
 }  // namespace
 
-void write_process_record(trace::Heap heap, std::string_view heap_library, bool forked) {
+void write_process_record(trace::Heap heap, std::string_view heap_library, bool forked, const Rank& rank) {
   const int pid = fork_page.pid;
   recorded = 0;
   unrecorded = {.pid = static_cast<uint32_t>(pid),
                 .parent_pid = static_cast<uint32_t>(kernel(SYS_getppid)),
+                .rank = rank.number,
                 .forked = forked ? 1U : 0U,
                 .started_at = wall_clock(),
                 .start_ticks = start_ticks(pid),
@@ -41,11 +42,20 @@ void write_process_record(trace::Heap heap, std::string_view heap_library, bool 
                 .heap_library = write_text(heap_library),
                 .depth = options.depth,
                 .gaps = gaps,
-                .quarantine_bytes = options.quarantine_bytes};
+                .quarantine_bytes = options.quarantine_bytes,
+                .world_size = rank.world_size,
+                .rank_source = rank.source,
+                .chosen_ranks = write_text(options.ranks.text()),
+                .leaks = options.leaks ? 1U : 0U};
   recorded = append(unrecorded);
 }
 
 trace::Process& process_record() { return recorded != 0 ? record_at<trace::Process>(recorded) : unrecorded; }
+
+Rank recorded_rank() {
+  const trace::Process& process = process_record();
+  return {process.rank, process.world_size, process.rank_source};
+}
 
 void note_gap(trace::Gap gap) {
   if ((gaps.fetch_or(gap) & gap) == 0) std::atomic_ref(process_record().gaps).fetch_or(gap);

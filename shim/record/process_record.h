@@ -2,15 +2,19 @@
 
 #include <string_view>
 
+#include "common/rank.h"
 #include "common/trace_format.h"
 
 namespace whofreed {
 
 // Needs the lock and the side stack.
-void write_process_record(trace::Heap heap, std::string_view heap_library, bool forked);
+void write_process_record(trace::Heap heap, std::string_view heap_library, bool forked, const Rank& rank);
 
 // Always there, if need be outside the trace.
 trace::Process& process_record();
+
+// The launcher's, or MPI's once that has started.
+Rank recorded_rank();
 
 // Lock-free. Forked children inherit the gaps.
 void note_gap(trace::Gap gap);

@@ -31,12 +31,13 @@ SiteId Call::capture_nested() const {
 }
 
 Workspace* Call::enter_slow(Caller caller) {
-  if (this_thread.is_entering) return nullptr;
+  if (this_thread.is_entering || is_idle) return nullptr;
   if (Workspace* own = this_thread.workspace; own != nullptr && own->call != nullptr) {
     if (!is_abandoned(*own, caller)) return nullptr;
     recover(*own);
   }
   ensure_started();
+  if (is_idle) return nullptr;
   if (this_thread.entry == nullptr) aside([] { attach_thread(reserve_thread({})); });
   if (this_thread.has_ended && this_thread.workspace == nullptr) {
     this_thread.is_entering = true;

@@ -43,7 +43,7 @@ class Call {
   [[nodiscard]] bool is_nested() const { return workspace_ == nullptr; }
   // False for a nested call that has interrupted the shim's shared work.
   [[nodiscard]] bool can_report() const {
-    return !is_nested() || (!this_thread.is_entering && !holds_lock());
+    return !is_nested() || (!is_idle && !this_thread.is_entering && !holds_lock());
   }
   [[nodiscard]] const Function& function() const { return function_; }
   [[nodiscard]] Caller caller() const { return caller_; }
