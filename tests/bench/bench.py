@@ -8,10 +8,11 @@ import pathlib
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from statistics import geometric_mean, median
 
 from measure import Command, Sample, print_table, sample, wall_seconds
-from pools import time_pairs, time_search
+from pools import time_pools
 
 SOURCES = pathlib.Path(__file__).resolve().parent / "workloads"
 START_UPS_PER_RUN = 40
@@ -106,9 +107,17 @@ def time_report(build: pathlib.Path, runs: int) -> None:
     print_table("Wall time of `whofreed report`", ["trace", "KiB", "text, ms", "JSON, ms"], rows)
 
 
+# Each is given the build folder and the number of runs, and prints its tables.
+PARTS: dict[str, Callable[[pathlib.Path, int], None]] = {
+    "start-up": time_start_up,
+    "pools": time_pools,
+    "report": time_report,
+}
+
+
 def main() -> None:
     known = list(workloads(pathlib.Path()))
-    parts = [*known, "start-up", "pools", "report"]
+    parts = [*known, *PARTS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=pathlib.Path, required=True, help="a build folder that has the tests")
     parser.add_argument("--runs", type=int, default=3, help="of each workload under each tool (default: 3)")
@@ -119,13 +128,9 @@ def main() -> None:
     build = options.build.resolve()
     if names := [name for name in known if name in options.only]:
         compare_tools(build, names, options.runs)
-    if "start-up" in options.only:
-        time_start_up(build, options.runs)
-    if "pools" in options.only:
-        time_pairs(build, options.runs)
-        time_search(build, options.runs)
-    if "report" in options.only:
-        time_report(build, options.runs)
+    for name, part in PARTS.items():
+        if name in options.only:
+            part(build, options.runs)
 
 
 if __name__ == "__main__":

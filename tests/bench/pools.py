@@ -47,3 +47,8 @@ def time_search(build: pathlib.Path, runs: int) -> None:
         plain, off, on = (median(times) * 1000 for times in zip(*turns))
         rows.append([name, f"{plain:.1f}", f"{off:.1f}", f"{on:.1f}", f"{on / off - 1:.1%}"])
     print_table("Wall time of start-up in ms", ["", "plain", "built-in pools off", "on", "added"], rows)
+
+
+def time_pools(build: pathlib.Path, runs: int) -> None:
+    time_pairs(build, runs)
+    time_search(build, runs)
