@@ -3,6 +3,12 @@
 export PATH="$BUILD/bin:$PROGRAMS/gcc:/usr/bin:/bin:/usr/sbin:/sbin" LANG=C.UTF-8 TERM=xterm SHELL=/bin/bash
 export SHIM="$BUILD/lib/libwhofreed.so"
 export SLAB="$SOURCES/programs/slab.toml"
+# MPI jobs stay on this machine, and may have more ranks than it has cores.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo UCX_TLS=self,sm
+export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_odls_base_sigkill_timeout=0
+# Jobs that start at once would race to create Open MPI's shared folder.
+export OMPI_MCA_orte_tmpdir_base=$HOME/..
 ulimit -c 0
 umask 022
 

@@ -10,7 +10,8 @@ using Json = nlohmann::json;
 Fields fields_of(const Json& object) {
   Fields fields;
   for (const auto& [key, value] : object.items()) {
-    if (value.is_null() || value.is_structured()) continue;
+    const bool has_objects = value.is_array() && !value.empty() && value.front().is_structured();
+    if (value.is_null() || value.is_object() || has_objects) continue;
     fields[key] = value.is_string() ? value.get<std::string>() : value.dump();
   }
   return fields;
@@ -39,7 +40,7 @@ Finding parse_finding(const Json& json) {
 
 Process parse_process(const Json& json) {
   return {json.at("command"), json.at("end"), json.at("allocations"),
-          parse_each(json.at("threads"), fields_of)};
+          parse_each(json.at("threads"), fields_of), fields_of(json)};
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 
 namespace whofreed::e2e {
 
-// An object's strings, numbers and booleans, as text.
+// An object's strings, numbers, booleans and lists of those, as text: `[0,1]`.
 using Fields = std::map<std::string, std::string>;
 
 struct Frame {
@@ -40,6 +40,7 @@ struct Process {
   std::string end;
   uint64_t allocations = 0;
   std::vector<Fields> threads;
+  Fields fields;
 };
 
 struct Report {
