@@ -15,30 +15,54 @@ constexpr size_t kProcessesNamed = 2;
 constexpr size_t kMaxProgramName = 60;
 constexpr std::string_view kWhyUnwatched =
     "it may be static or setuid, or have been started without the library";
+constexpr std::string_view kWhyNoRanks =
+    "the job did not start, its programs are static or setuid, its hosts do not share this folder, or the "
+    "launcher gives no rank that whofreed knows (then put `whofreed record` before the program)";
+constexpr std::string_view kWhyMissing =
+    "the job ended early, the library did not reach a host, or files are on a host's own disk (then gather "
+    "the folders, and give them all to `whofreed report`)";
 
-// Says each thing once, with the processes that it holds for unless that is all of them.
+// "ranks 1-63", or "./app (pid 7) and ./app (pid 8)"
+std::string names_of(const std::vector<const Process*>& processes) {
+  const auto is_rank = [](const Process* process) {
+    return process->has_rank() && (process->is_program || process->uses_mpi());
+  };
+  if (std::all_of(processes.begin(), processes.end(), is_rank)) return describe(ranks_of(processes));
+  std::vector<std::string> names;
+  names.reserve(processes.size());
+  for (const Process* process : processes) names.push_back(describe(*process));
+  return join_some(names, kProcessesNamed);
+}
+
+// Says each thing once, with the processes that it holds for.
 class Remarks {
  public:
   void add(const std::string& remark, const Process& process) {
     const auto [entry, is_new] = processes_.try_emplace(remark);
     if (is_new) order_.push_back(remark);
-    entry->second.push_back(describe(process));
+    entry->second.push_back(&process);
   }
 
+  // The processes are named unless there are `process_count` of them.
   [[nodiscard]] std::vector<std::string> sentences(size_t process_count) const {
     std::vector<std::string> sentences;
     for (const std::string& remark : order_) {
-      const auto& names = processes_.at(remark);
-      sentences.push_back(names.size() == process_count
-                              ? remark
-                              : fmt::format("{}; in {}", remark, join_some(names, kProcessesNamed)));
+      const auto& processes = processes_.at(remark);
+      sentences.push_back(
+          processes.size() == process_count ? remark : fmt::format("{}; in {}", remark, names_of(processes)));
     }
     return sentences;
   }
 
+  // For remarks that complete "<process> ...".
+  void tell_of_each(std::vector<std::string>& sentences) const {
+    for (const std::string& remark : order_)
+      sentences.push_back(names_of(processes_.at(remark)) + ' ' + remark);
+  }
+
  private:
   std::vector<std::string> order_;
-  std::map<std::string, std::vector<std::string>> processes_;
+  std::map<std::string, std::vector<const Process*>> processes_;
 };
 
 bool has_gap(const Process& process, trace::Gap gap) { return (process.record.gaps & gap) != 0; }
@@ -83,6 +107,10 @@ void add_gaps(const Process& process, Remarks& remarks) {
   add_if(has_gap(process, trace::kStacksFull), "some stacks, since their table ran out of memory");
   add_if(has_gap(process, trace::kHandoffsFull),
          "the later of very many distinct cross-thread frees, which are only counted");
+  add_if(has_gap(process, trace::kMpiUnhooked), "some MPI functions, which could not be hooked");
+  add_if(has_gap(process, trace::kGpuUnhooked), "some GPU functions, which could not be hooked");
+  add_if(process.gpu.is_used(),
+         "what kernels do with memory, and how long they run: all times are the host's");
   add_if(process.record.quarantine_bytes == 0,
          "writes after free and stale frees of reused blocks: the quarantine is off");
   add_if(process.record.checked == 0 && ended,
@@ -100,45 +128,63 @@ void add_gaps(const Process& process, Remarks& remarks) {
 std::vector<std::string> unwatched_programs(const Trace& trace) {
   std::vector<std::string> sentences;
   for (const Launch& launch : trace.launches) {
-    if (!launch.watched)
-      sentences.push_back(fmt::format("{} left no trace: {}", describe(launch), kWhyUnwatched));
+    if (launch.watched) continue;
+    sentences.push_back(launch.is_launcher
+                            ? fmt::format("no rank of {} left a trace: {}", describe(launch), kWhyNoRanks)
+                            : fmt::format("{} left no trace: {}", describe(launch), kWhyUnwatched));
   }
+  Remarks programs;
   for (const Process& process : trace.processes) {
     if (process.is_program && process.became_unwatched) {
-      sentences.push_back(fmt::format("{} became {}, which left no trace: {}", describe(process),
-                                      process.ending.target, kWhyUnwatched));
+      programs.add(fmt::format("became {}, which left no trace: {}", process.ending.target, kWhyUnwatched),
+                   process);
     } else if (process.is_program && process.ending.how != Ending::How::Exec && bypasses_shim(process)) {
-      sentences.push_back(fmt::format(
-          "{} has a malloc of its own that could not be hooked, so none of its allocations was seen",
-          describe(process)));
+      programs.add("has a malloc of its own that could not be hooked, so none of its allocations was seen",
+                   process);
     }
   }
+  programs.tell_of_each(sentences);
   if (trace.processes.empty() && sentences.empty()) sentences.emplace_back("the trace holds no process");
   return sentences;
 }
 
 }  // namespace
 
-Coverage coverage_of(const Trace& trace) {
+Coverage coverage_of(const Trace& trace, const std::vector<Job>& jobs) {
   Remarks watched;
   Remarks gaps;
   for (const Process& process : trace.processes) {
     if (!bypasses_shim(process)) watched.add(heap_remark(process), process);
+    if (process.uses_mpi())
+      watched.add(
+          "MPI: the buffers of point-to-point and collective calls, pending requests, and MPI_Alloc_mem",
+          process);
+    if (process.gpu.is_used())
+      watched.add("GPU: allocations and frees, the ranges of copies and fills, and failed calls", process);
     add_gaps(process, gaps);
   }
   const size_t count = trace.processes.size();
-  Coverage coverage{unwatched_programs(trace), watched.sentences(count), gaps.sentences(count)};
+  Coverage coverage{.unwatched_programs = unwatched_programs(trace),
+                    .watched = watched.sentences(count),
+                    .not_watched = gaps.sentences(count)};
+  coverage.only_ranks_missing = coverage.unwatched_programs.empty();
+  for (const Job& job : jobs) {
+    if (job.missing.empty()) continue;
+    coverage.unwatched_programs.push_back(
+        fmt::format("{} left no trace: {}", describe(job.missing), kWhyMissing));
+  }
   coverage.not_watched.emplace_back(
-      "pools without a description, bad writes inside any pool, GPU memory, MPI calls, and reads of any "
-      "kind");
+      "pools without a description, bad writes inside any pool, and the program's own reads");
   return coverage;
 }
 
-std::string describe(const Invocation& process) {
+std::string program_name(const Invocation& process) {
   const std::string program = process.command.empty() ? "process" : process.command.front();
-  return fmt::format(
-      "{} (pid {})",
-      program.size() > kMaxProgramName ? clipped(base_name(program), kMaxProgramName) : program, process.pid);
+  return program.size() > kMaxProgramName ? clipped(base_name(program), kMaxProgramName) : program;
+}
+
+std::string describe(const Invocation& process) {
+  return fmt::format("{} (pid {})", program_name(process), process.pid);
 }
 
 }  // namespace whofreed::report

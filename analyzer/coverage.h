@@ -4,18 +4,22 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/trace/model.h"
+#include "analyzer/jobs/job.h"
 
 namespace whofreed::report {
 
 // All in sentences without a full stop.
 struct Coverage {
   std::vector<std::string> unwatched_programs;  // if there is one, the run is not clean
+  bool only_ranks_missing = false;              // so the rest of the program was watched
   std::vector<std::string> watched;
   std::vector<std::string> not_watched;
 };
 
-Coverage coverage_of(const Trace& trace);
+Coverage coverage_of(const Trace& trace, const std::vector<Job>& jobs);
+
+// "./app"
+std::string program_name(const Invocation& process);
 
 // "./app (pid 4711)"
 std::string describe(const Invocation& process);

@@ -55,6 +55,20 @@ std::string byte_size(uint64_t bytes) {
                      std::string_view("KMGTPE")[power - 1]);
 }
 
+std::string duration(uint64_t nanoseconds) {
+  const uint64_t seconds = nanoseconds / 1'000'000'000;
+  if (seconds >= 3600) return fmt::format("{} h {} min", seconds / 3600, seconds / 60 % 60);
+  if (seconds >= 100) return fmt::format("{} min {} s", seconds / 60, seconds % 60);
+  const auto time = static_cast<double>(nanoseconds);
+  if (time >= 1e9) return fmt::format("{:.1f} s", time / 1e9);
+  if (time >= 1e6) return fmt::format("{:.1f} ms", time / 1e6);
+  return time >= 1e3 ? fmt::format("{:.1f} us", time / 1e3) : fmt::format("{} ns", nanoseconds);
+}
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
+  return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) { return text.starts_with(prefix); });
+}
+
 std::string join_some(const std::vector<std::string>& items, size_t limit) {
   std::string text;
   const size_t shown = std::min(items.size(), limit);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,9 @@ std::string counted(uint64_t number, std::string_view noun);
 // "12 B", "3.4 MiB"
 std::string byte_size(uint64_t bytes);
 
+// "850 ns", "1.2 ms", "12.3 s", "5 min 12 s"
+std::string duration(uint64_t nanoseconds);
+
 // "a", "a and b", "a, b and 7 more"
 std::string join_some(const std::vector<std::string>& items, size_t limit);
 
@@ -30,6 +34,8 @@ std::string clipped(std::string_view text, size_t limit);
 
 // Valid UTF-8 that cannot move a terminal's cursor or turn its text around: other bytes become \xNN.
 std::string printable(std::string_view bytes);
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
 
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;

@@ -2,6 +2,8 @@
 
 #include "analyzer/coverage.h"
 #include "analyzer/findings/finding.h"
+#include "analyzer/gpu/use.h"
+#include "analyzer/jobs/job.h"
 #include "analyzer/pool_use.h"
 #include "analyzer/report_options.h"
 #include "analyzer/symbols/symbolizer.h"
@@ -16,6 +18,8 @@ class Report {
   Report& operator=(const Report&) = delete;
 
   [[nodiscard]] const Trace& trace() const { return trace_; }
+  [[nodiscard]] const std::vector<Job>& jobs() const { return jobs_; }
+  [[nodiscard]] const GpuUse& gpu() const { return gpu_; }
   // Grouped and ranked.
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
   [[nodiscard]] const Coverage& coverage() const { return coverage_; }
@@ -28,8 +32,10 @@ class Report {
  private:
   Trace trace_;
   Symbolizer symbolizer_;
+  std::vector<Job> jobs_;
   std::vector<Finding> findings_;
   std::vector<PoolUse> pools_;
+  GpuUse gpu_;
   Coverage coverage_;
 };
 

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
@@ -7,6 +5,7 @@
 #include "analyzer/render/formats.h"
 #include "analyzer/report.h"
 #include "analyzer/report_command.h"
+#include "analyzer/terminal.h"
 #include "analyzer/trace/load.h"
 
 namespace whofreed {
@@ -14,9 +13,7 @@ namespace {
 
 bool wants_colour(std::FILE* out) {
   const char* no_color = std::getenv("NO_COLOR");
-  const char* terminal = std::getenv("TERM");
-  return isatty(fileno(out)) == 1 && (no_color == nullptr || *no_color == '\0') &&
-         (terminal == nullptr || std::string_view(terminal) != "dumb");
+  return report::understands_escapes(out) && (no_color == nullptr || *no_color == '\0');
 }
 
 const report::Format& format_named(const std::string& name) {

@@ -4,6 +4,7 @@
 
 #include <cctype>
 #include <optional>
+#include <utility>
 
 #include "analyzer/prose.h"
 
@@ -37,9 +38,19 @@ std::string place_key(const Frame& frame) {
   return fmt::format("{}+{:x};", frame.build_id.empty() ? frame.module : frame.build_id, frame.offset);
 }
 
+// nvcc launches a kernel through a host function of the kernel's name and line, which calls this stub.
+bool is_launch_stub_of(const Frame* stub, const Frame& frame) {
+  return stub != nullptr &&
+         (contains(stub->bare_function, "__device_stub__Z") ||
+          contains(stub->bare_function, "__wrapper__device_stub_")) &&
+         contains(stub->bare_function, frame.bare_function.substr(frame.bare_function.rfind(':') + 1));
+}
+
 CallPath path_of(const Stack& stack) {
   CallPath path{.truncated = stack.truncated};
+  const Frame* callee = nullptr;
   for (const Frame* frame : stack.frames) {
+    if (is_launch_stub_of(std::exchange(callee, frame), *frame) && frame != stack.frames.back()) continue;
     const auto repeats = [&](const Frame* inner) {
       return same_function(inner, frame) || same_place(inner, frame);
     };
@@ -123,7 +134,14 @@ CallPath path_of(const Finding& finding, Role role) {
 
 std::string site_key(const Finding& finding, Role role) {
   const Event* event = finding.event(role);
-  return event != nullptr ? report::site_key(*event->stack) : "";
+  if (event == nullptr) return "";
+  // In a stripped program, the static CUDA runtime's frames cannot be told from the program's own.
+  if (is_driver_function(event->function)) {
+    const CallPath path = path_of(*event->stack);
+    if (!path.frames.empty() && path.frames.front()->function.empty())
+      return key_of(path, path.frames.size());
+  }
+  return report::site_key(*event->stack);
 }
 
 std::vector<std::string> double_free_keys(const Finding& finding) {
@@ -147,6 +165,8 @@ std::vector<std::string> code_keys(const Finding& finding) {
     case Kind::Overflow:
       // Its free only tells where the damage was noticed.
       return {site_key(finding, Role::Alloc), site_key(finding, Role::Call)};
+    case Kind::Leak:
+      return {site_key(finding, Role::Alloc)};
     case Kind::WriteAfterFree:
       return keys_within_shared_call({path_of(finding, Role::Free), path_of(finding, Role::Alloc)});
     default:
@@ -160,9 +180,15 @@ std::vector<std::string> code_keys(const Finding& finding) {
 std::string bug_key(const Finding& finding) {
   const trace::Finding& facts = finding.facts;
   const auto detail = finding.is(Kind::MismatchedFree) ? facts.detail : trace::Detail::None;
-  return fmt::format("{} {} {} {} {} {}|{}", static_cast<int>(facts.kind), static_cast<int>(facts.severity),
-                     static_cast<int>(facts.where), static_cast<int>(detail), facts.signal, finding.allocator,
-                     fmt::join(code_keys(finding), "|"));
+  // What one rank has mapped at a stray address is chance.
+  const auto where =
+      finding.is_wild_free() && finding.process->has_rank() ? trace::Where::Unknown : facts.where;
+  // An interpreter makes all its calls from one place.
+  const Event* call = finding.event(Role::Call);
+  return fmt::format(
+      "{} {} {} {} {} {} {} {}|{}", static_cast<int>(facts.kind), static_cast<int>(facts.severity),
+      static_cast<int>(where), static_cast<int>(detail), facts.signal, facts.status, finding.allocator,
+      finding.called_api() != Api::None ? call->function : "", fmt::join(code_keys(finding), "|"));
 }
 
 std::string site_key(const Stack& stack) {

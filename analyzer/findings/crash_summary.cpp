@@ -33,6 +33,7 @@ std::string failed_call(const Finding& finding) {
   std::string text =
       fmt::format("{} called {}", actor(finding, Role::Call), function_of(finding, Role::Call));
   if (finding.is_in_pool()) text += " of " + pool(finding);
+  if (finding.called_api() != Api::None && facts.block == 0) text += on_device(finding);
   if (facts.block != 0) {
     text += fmt::format(" on {} at {:#x}", facts.size != 0 ? plain_block(finding) : "the block", facts.block);
     if (finding.event(Role::Alloc) != nullptr)
@@ -56,7 +57,8 @@ std::string distance(uint64_t address, uint64_t failed_block) {
 }  // namespace
 
 std::string crash_summary(const Finding& finding) {
-  if (finding.is_failed_call()) return failed_call(finding) + ownership(finding);
+  if (finding.is_failed_call())
+    return failed_call(finding) + (finding.is_failed_pool_call() ? ownership(finding) : "");
   const Event* call = finding.event(Role::Call);
   const std::string signal = signal_name(finding.facts.signal);
   if (call == nullptr || (call->thread.id == 0 && call->stack->frames.empty())) {

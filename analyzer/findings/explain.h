@@ -10,6 +10,9 @@ namespace whofreed::report {
 // `thread 2 "worker"`, and whose it is if it is not one of `process`.
 std::string describe(const Thread& thread, const Process& process);
 
+// For a block that went to another allocator, the function that it needs, if that is known.
+std::string_view right_release(const Finding& finding);
+
 // What happened, and between which threads.
 std::string summary_of(const Finding& finding);
 

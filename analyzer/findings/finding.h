@@ -6,6 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "analyzer/findings/allocators.h"
+#include "analyzer/gpu/architecture.h"
+#include "analyzer/gpu/calls.h"
+#include "analyzer/jobs/ranks.h"
 #include "analyzer/symbols/frame.h"
 #include "analyzer/trace/model.h"
 
@@ -51,28 +55,77 @@ struct Lead {
   uint64_t failed_block = 0;  // what the failed call was given, if anything
 };
 
+// The ranks whose largest requests from one call instruction were alike.
+struct SizeClass {
+  Ranks ranks;
+  uint64_t smallest = UINT64_MAX;
+  uint64_t largest = 0;
+};
+
+struct Holder {
+  Event event;
+  uint64_t blocks = 0;
+  uint64_t bytes = 0;
+};
+
+// What is known around a failed GPU call, or the crash of a process that has made GPU calls.
+struct GpuContext {
+  Api api{};
+  std::string status_name;
+  std::string kernel;
+  std::string device_architecture;
+  std::string binary;
+  Architectures binary_architectures;
+  Fit fit = Fit::Unknown;
+  uint64_t live_bytes = 0;
+  std::vector<Holder> holders;
+  std::optional<GpuCalls> calls;  // before a crash
+};
+
 // One bug. The facts, process and events are those of its first occurrence, the rest sums up all of them.
 struct Finding {
   trace::Finding facts;
   std::string allocator;
   const Process* process = nullptr;
+  const RawFinding* raw = nullptr;  // null if the report made it
   std::vector<Event> events;
   std::string static_module;  // Where::Static: what holds the address
   std::string static_symbol;
-  bool may_be_inlined = false;  // made a note, since an inlined allocation could explain it
+  bool may_be_inlined = false;   // made a note, since an inlined allocation could explain it
+  Ranks owner_ranks;             // Where::OtherRank
+  std::vector<SizeClass> sizes;  // uneven-size, largest first
+  std::shared_ptr<const GpuContext> gpu;
 
   uint64_t count = 0;
   std::set<const Process*> processes;
   bool other_threads = false;  // it also happened between threads that the events do not name
   uint64_t owner_frees = 0;
+  uint64_t leaked_bytes = 0;
+  uint64_t reclaimed = 0;  // of a leak's blocks, by a reset
+  std::set<uint32_t> devices;
+  bool follows_damage = false;  // a crash
   Standing standing = Standing::Steady;
   std::vector<size_t> related;  // indexes in the report: what led up to a crash, errors tied to a hand-off
   std::map<const Process*, Handoff> latest;
   std::optional<Lead> lead;
 
   [[nodiscard]] bool is(trace::Kind kind) const { return facts.kind == kind; }
-  [[nodiscard]] bool is_in_pool() const { return !allocator.empty() && allocator != "heap"; }
+  [[nodiscard]] bool is_on_heap() const { return allocator.empty() || allocator == "heap"; }
+  [[nodiscard]] bool is_in_pool() const { return !is_on_heap() && api_of_allocator(allocator) == Api::None; }
   [[nodiscard]] bool is_failed_call() const { return facts.call_state != trace::CallState::None; }
+  [[nodiscard]] bool is_failed_pool_call() const { return is_failed_call() && called_api() == Api::None; }
+  [[nodiscard]] bool has_buffer() const {
+    return facts.detail >= trace::Detail::BufferRead && facts.detail <= trace::Detail::BufferPosted;
+  }
+  // An invalid free of a host pointer that nothing in its process accounts for.
+  [[nodiscard]] bool is_wild_free() const {
+    return is(trace::Kind::InvalidFree) && facts.where >= trace::Where::Mapped &&
+           !is_gpu(api_of_allocator(allocator));
+  }
+  [[nodiscard]] Api called_api() const {
+    const Event* call = event(trace::Role::Call);
+    return call != nullptr && !is_in_pool() ? api_of_function(call->function) : Api::None;
+  }
   [[nodiscard]] const Event* event(trace::Role role) const {
     const auto found = std::find_if(events.begin(), events.end(), [&](auto& e) { return e.role == role; });
     return found != events.end() ? &*found : nullptr;

@@ -13,9 +13,25 @@ std::set<uint32_t> thread_numbers(const Finding& finding) {
   return numbers;
 }
 
+// Whether it tells what the bug's first occurrence does not: whose pointer it was, or which reset came.
+bool says_more(const Finding& occurrence, const Finding& bug) {
+  return (!occurrence.owner_ranks.empty() && bug.owner_ranks.empty()) ||
+         (occurrence.reclaimed > 0 && bug.reclaimed == 0);
+}
+
 void merge(Finding& bug, const Finding& occurrence) {
+  if (says_more(occurrence, bug)) {
+    bug.facts = occurrence.facts;
+    bug.process = occurrence.process;
+    bug.raw = occurrence.raw;
+    bug.events = occurrence.events;
+    bug.owner_ranks = occurrence.owner_ranks;
+  }
   bug.count += occurrence.count;
-  bug.processes.insert(occurrence.process);
+  bug.processes.insert(occurrence.processes.begin(), occurrence.processes.end());
+  bug.leaked_bytes += occurrence.leaked_bytes;
+  bug.reclaimed += occurrence.reclaimed;
+  bug.devices.insert(occurrence.devices.begin(), occurrence.devices.end());
   for (const auto& [process, handoff] : occurrence.latest) {
     if (handoff.order > bug.latest[process].order) bug.latest[process] = handoff;
   }
@@ -25,14 +41,18 @@ void merge(Finding& bug, const Finding& occurrence) {
 
 }  // namespace
 
-std::vector<Finding> group_findings(std::vector<Finding> occurrences) {
-  std::stable_sort(occurrences.begin(), occurrences.end(),
-                   [](const Finding& a, const Finding& b) { return a.facts.time < b.facts.time; });
+std::vector<Finding> group_findings(const std::vector<Finding>& occurrences) {
+  std::vector<const Finding*> by_time;
+  by_time.reserve(occurrences.size());
+  for (const Finding& occurrence : occurrences) by_time.push_back(&occurrence);
+  std::stable_sort(by_time.begin(), by_time.end(),
+                   [](const Finding* a, const Finding* b) { return a->facts.time < b->facts.time; });
   std::vector<Finding> bugs;
   std::unordered_map<std::string, size_t> index;
   // Every occurrence with one allocation stack repeats that stack's owner_frees.
-  std::set<std::pair<size_t, const Stack*>> counted_stacks;
-  for (const Finding& occurrence : occurrences) {
+  std::set<std::tuple<size_t, const Process*, const Stack*>> counted_stacks;
+  for (const Finding* next : by_time) {
+    const Finding& occurrence = *next;
     const auto [entry, is_new] = index.try_emplace(bug_key(occurrence), bugs.size());
     if (is_new) {
       bugs.push_back(occurrence);
@@ -40,7 +60,8 @@ std::vector<Finding> group_findings(std::vector<Finding> occurrences) {
       merge(bugs[entry->second], occurrence);
     }
     const Event* alloc = occurrence.event(trace::Role::Alloc);
-    if (alloc != nullptr && counted_stacks.emplace(entry->second, alloc->stack).second) {
+    if (alloc != nullptr && occurrence.facts.owner_frees != 0 &&
+        counted_stacks.emplace(entry->second, occurrence.process, alloc->stack).second) {
       bugs[entry->second].owner_frees += occurrence.facts.owner_frees;
     }
   }

@@ -20,7 +20,13 @@ std::string pool(const Finding& finding);
 // "a block of 8 bytes"
 std::string plain_block(const Finding& finding);
 
-// The same, with its pool if it has one.
+// The same, with its pool or device if it has one.
 std::string block(const Finding& finding);
+
+// " on device 0", or nothing.
+std::string on_device(const Finding& finding);
+
+// What the Free event did, to follow "had already": "freed".
+std::string ending_of_block(const Finding& finding);
 
 }  // namespace whofreed::report::phrases

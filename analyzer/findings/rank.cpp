@@ -19,22 +19,30 @@ std::string allocation_site(const Finding& finding) {
 }
 
 bool is_in_same_pool(const Finding& finding, const Finding& crash) {
-  return crash.is_failed_call() && finding.allocator == crash.allocator &&
+  return crash.is_failed_pool_call() && finding.allocator == crash.allocator &&
          finding.processes.contains(crash.process);
 }
 
+bool is_damage(const Finding& finding) {
+  return finding.is(Kind::Overflow) || finding.is(Kind::WriteAfterFree) || finding.is(Kind::UseAfterFree) ||
+         finding.is(Kind::FreeInFlight);
+}
+
 void link_crashes(std::vector<Finding>& findings) {
-  std::map<const Process*, std::vector<size_t>> damage;
+  std::map<const Process*, std::vector<size_t>> omens;
   for (size_t i = 0; i < findings.size(); ++i) {
-    if (!findings[i].is(Kind::Overflow) && !findings[i].is(Kind::WriteAfterFree)) continue;
-    for (const Process* process : findings[i].processes) damage[process].push_back(i);
+    const Finding& finding = findings[i];
+    if (!is_damage(finding) && !finding.is(Kind::GpuError) && !finding.is(Kind::UnevenSize)) continue;
+    for (const Process* process : finding.processes) omens[process].push_back(i);
   }
   for (Finding& crash : findings) {
     if (!crash.is(Kind::Crash)) continue;
     std::set<size_t> causes;
     for (const Process* process : crash.processes)
-      causes.insert(damage[process].begin(), damage[process].end());
-    for (size_t i = 0; i < findings.size() && crash.is_failed_call(); ++i) {
+      causes.insert(omens[process].begin(), omens[process].end());
+    crash.follows_damage =
+        std::any_of(causes.begin(), causes.end(), [&](size_t i) { return is_damage(findings[i]); });
+    for (size_t i = 0; i < findings.size() && crash.is_failed_pool_call(); ++i) {
       if (findings[i].event(trace::Role::BadFree) != nullptr && is_in_same_pool(findings[i], crash))
         causes.insert(i);
     }
@@ -93,7 +101,7 @@ void rank_handoffs(std::vector<Finding>& findings, Iterator first) {
     if (!handoff->related.empty()) handoff->standing = Standing::Tied;
   }
   for (size_t i = 0; i < static_cast<size_t>(first - findings.begin()); ++i) {
-    if (findings[i].is_failed_call()) find_leads(findings, first, i);
+    if (findings[i].is_failed_pool_call()) find_leads(findings, first, i);
   }
   const auto order = [](const Finding& handoff) {
     const auto count = static_cast<double>(handoff.count);
@@ -110,7 +118,8 @@ void rank_handoffs(std::vector<Finding>& findings, Iterator first) {
 void rank_findings(std::vector<Finding>& findings) {
   // A crash follows the errors that may have led to it, even those that only came to light through it.
   const auto order = [](const Finding& finding) {
-    return std::tuple(finding.is(Kind::CrossThreadFree), finding.facts.severity, finding.is(Kind::Crash));
+    return std::tuple(finding.is(Kind::CrossThreadFree), finding.facts.severity, finding.is(Kind::Crash),
+                      finding.is(Kind::Leak), ~finding.leaked_bytes);
   };
   std::stable_sort(findings.begin(), findings.end(), [&](auto& a, auto& b) { return order(a) < order(b); });
   link_crashes(findings);

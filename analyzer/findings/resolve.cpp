@@ -2,29 +2,34 @@
 
 #include "analyzer/findings/runtime_habits.h"
 #include "analyzer/findings/unseen_allocations.h"
+#include "analyzer/progress.h"
 #include "analyzer/symbols/names.h"
 #include "analyzer/trace/ownership.h"
 
 namespace whofreed::report {
 namespace {
 
-Event resolve_event(const RawEvent& raw, const Process& process, Symbolizer& symbolizer) {
-  const trace::ThreadIdentity& thread = raw.record.thread;
-  const std::string function = plain_name(raw.function);
-  return {raw.record.role,
-          function,
-          {thread.id, thread.tid, thread.pid != 0 ? thread.pid : process.pid, thread.creator,
-           thread_name(thread), &symbolizer.stack(process, thread.created_at)},
-          &symbolizer.stack(process, raw.record.stack, raw.record.role == trace::Role::Call ? "" : function)};
+// A failed call has no block, so it goes by its runtime.
+std::string allocator_of(const RawFinding& raw) {
+  if (!raw.allocator.empty()) return raw.allocator;
+  if (raw.record.kind != trace::Kind::GpuError || raw.events.empty()) return "heap";
+  return api_of_function(raw.events.front().function) == Api::Hip ? "hip" : "cuda";
 }
 
 Finding resolve(const RawFinding& raw, const Process& process, Symbolizer& symbolizer) {
   Finding finding{.facts = raw.record,
-                  .allocator = raw.allocator.empty() ? "heap" : raw.allocator,
+                  .allocator = allocator_of(raw),
                   .process = &process,
+                  .raw = &raw,
                   .count = std::max<uint64_t>(raw.record.count, 1),
                   .processes = {&process},
                   .other_threads = raw.record.detail == trace::Detail::ManyThreads};
+  if (raw.record.device != 0) finding.devices = {raw.record.device - 1};
+  if (finding.is(trace::Kind::Leak)) {
+    finding.leaked_bytes = raw.record.leaked_bytes;
+    finding.reclaimed = raw.record.detail == trace::Detail::EndedInBulk ? finding.count : 0;
+  }
+  finding.events.reserve(raw.events.size());
   for (const RawEvent& event : raw.events)
     finding.events.push_back(resolve_event(event, process, symbolizer));
   if (const auto module = process.modules.find(raw.record.module); module != process.modules.end()) {
@@ -42,10 +47,24 @@ Finding resolve(const RawFinding& raw, const Process& process, Symbolizer& symbo
 
 }  // namespace
 
-std::vector<Finding> resolve_findings(const Trace& trace, Symbolizer& symbolizer, CrossThread cross_thread) {
+Event resolve_event(const RawEvent& raw, const Process& process, Symbolizer& symbolizer) {
+  const trace::ThreadIdentity& thread = raw.record.thread;
+  const std::string function = plain_name(raw.function);
+  return {raw.record.role,
+          function,
+          {thread.id, thread.tid, thread.pid != 0 ? thread.pid : process.pid, thread.creator,
+           thread_name(thread), &symbolizer.stack(process, thread.created_at)},
+          &symbolizer.stack(process, raw.record.stack, raw.record.role == trace::Role::Call ? "" : function)};
+}
+
+std::vector<Finding> resolve_findings(const Trace& trace, Symbolizer& symbolizer, CrossThread cross_thread,
+                                      const std::set<const Process*>& dragged_down) {
   std::vector<Finding> findings;
+  Progress progress("resolving stacks", trace.processes.size());
   for (const Process& process : trace.processes) {
+    progress.step();
     for (const RawFinding& raw : process.findings) {
+      if (raw.record.kind == trace::Kind::Crash && dragged_down.contains(&process)) continue;
       const bool crosses = raw.record.kind == trace::Kind::CrossThreadFree;
       if (crosses && cross_thread == CrossThread::Off) continue;
       Finding finding = resolve(raw, process, symbolizer);

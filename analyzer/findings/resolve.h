@@ -8,7 +8,11 @@
 
 namespace whofreed::report {
 
-// One Finding for each recorded one that the report wants, not yet grouped.
-std::vector<Finding> resolve_findings(const Trace& trace, Symbolizer& symbolizer, CrossThread cross_thread);
+Event resolve_event(const RawEvent& raw, const Process& process, Symbolizer& symbolizer);
+
+// One Finding for each recorded one that the report wants, not yet grouped. The crashes of `dragged_down` are
+// not wanted.
+std::vector<Finding> resolve_findings(const Trace& trace, Symbolizer& symbolizer, CrossThread cross_thread,
+                                      const std::set<const Process*>& dragged_down);
 
 }  // namespace whofreed::report

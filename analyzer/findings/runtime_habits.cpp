@@ -1,5 +1,6 @@
 #include "analyzer/findings/runtime_habits.h"
 
+#include "analyzer/libraries.h"
 #include "analyzer/prose.h"
 #include "analyzer/symbols/origin.h"
 
@@ -60,15 +61,29 @@ bool is_inlined_thread_state(const Event& alloc, const Event& free) {
          std::max(start->offset, site.offset) - std::min(start->offset, site.offset) < kMaxBytesToThreadStart;
 }
 
+// Most of their hand-offs were not even loaded; a static library is known only by its symbols.
+bool is_made_by_mpi_or_gpu_runtime(const Stack& stack) {
+  for (const Frame* frame : stack.frames) {
+    if (is_in_mpi(*frame) || is_in_gpu_runtime(*frame)) return true;
+    if (library_at(frame->module) == Library::Other) break;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool is_runtime_habit(const Finding& finding) {
   const Event* alloc = finding.event(trace::Role::Alloc);
+  if (finding.is(trace::Kind::UnevenSize))
+    return alloc != nullptr && is_made_by_mpi_or_gpu_runtime(*alloc->stack);
   const Event* free = finding.event(trace::Role::Free);
   if (!finding.is(trace::Kind::CrossThreadFree) || alloc == nullptr || free == nullptr ||
       alloc->stack->frames.empty() || free->stack->frames.empty()) {
     return false;
   }
+  if (finding.is_on_heap() &&
+      (is_made_by_mpi_or_gpu_runtime(*alloc->stack) || is_made_by_mpi_or_gpu_runtime(*free->stack)))
+    return true;
   const Frame& allocator = *alloc->stack->frames.front();
   const Frame& freer = *free->stack->frames.front();
   const auto both_in = [&](std::initializer_list<std::string_view> libraries) {

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include "analyzer/findings/buffer_summary.h"
 #include "analyzer/findings/crash_summary.h"
 #include "analyzer/findings/explain.h"
+#include "analyzer/findings/gpu_summary.h"
 #include "analyzer/findings/phrases.h"
 #include "analyzer/findings/vocabulary.h"
 #include "analyzer/prose.h"
@@ -41,24 +43,21 @@ std::string noticed(const Finding& finding) {
 
 std::string double_free(const Finding& finding) {
   const std::string again = function_of(finding, Role::BadFree);
-  const std::string first = function_of(finding, Role::Free);
-  std::string ended = contains(first, "realloc") ? "given up to " + first : "freed";
-  if (finding.facts.detail == Detail::EndedInBulk) {
-    ended =
-        fmt::format("ended with {}, by resetting the pool or freeing the chunk that held the block", first);
-  }
   return fmt::format("{} {} {} that {} had already {}.{}{}", actor(finding, Role::BadFree),
                      contains(again, "realloc") ? "tried to resize" : "freed", block(finding),
-                     other_actor(finding, Role::Free, Role::BadFree), ended, previous_life(finding),
-                     doubts(finding));
+                     other_actor(finding, Role::Free, Role::BadFree), ending_of_block(finding),
+                     previous_life(finding), doubts(finding));
 }
 
 std::string place_of_pointer(const Finding& finding) {
   const trace::Finding& facts = finding.facts;
   switch (facts.where) {
+    case Where::OtherRank:
+      return fmt::format("into the heap of {}, and to no block of this rank", describe(finding.owner_ranks));
     case Where::Interior:
       return fmt::format("{} into {} that {} allocated", counted(facts.address - facts.block, "byte"),
-                         plain_block(finding), other_actor(finding, Role::Alloc, Role::BadFree));
+                         plain_block(finding) + on_device(finding),
+                         other_actor(finding, Role::Alloc, Role::BadFree));
     case Where::Stack:
       return "into a thread's stack";
     case Where::Static:
@@ -67,8 +66,8 @@ std::string place_of_pointer(const Finding& finding) {
           finding.static_symbol,
           finding.static_module.empty() ? "" : fmt::format(" of {}", base_name(finding.static_module)));
     case Where::Mapped:
-      return finding.is_in_pool() ? "into mapped memory that it never handed out"
-                                  : "into mapped memory that is no heap block";
+      return !finding.is_on_heap() ? "into mapped memory that it never handed out"
+                                   : "into mapped memory that is no heap block";
     case Where::Unmapped:
       return "to no mapped memory";
     default:
@@ -77,6 +76,10 @@ std::string place_of_pointer(const Finding& finding) {
 }
 
 std::string invalid_free(const Finding& finding) {
+  if (gives_handles(finding.allocator)) {
+    return fmt::format("{} called {} on a handle that the runtime did not hand out.",
+                       actor(finding, Role::BadFree), function_of(finding, Role::BadFree));
+  }
   return fmt::format("{} called {}{} on a pointer that points {}.{}", actor(finding, Role::BadFree),
                      function_of(finding, Role::BadFree), finding.is_in_pool() ? " of " + pool(finding) : "",
                      place_of_pointer(finding), doubts(finding));
@@ -90,7 +93,7 @@ std::string mismatched_free(const Finding& finding) {
   const trace::Finding& facts = finding.facts;
   std::string text =
       fmt::format("{} used {} on {} that {} got from {}", actor(finding, Role::BadFree),
-                  function_of(finding, Role::BadFree), plain_block(finding),
+                  function_of(finding, Role::BadFree), plain_block(finding) + on_device(finding),
                   other_actor(finding, Role::Alloc, Role::BadFree), function_of(finding, Role::Alloc));
   if (finding.is_in_pool()) text += " of " + pool(finding);
   if (facts.detail == Detail::WrongInstance) {
@@ -98,11 +101,15 @@ std::string mismatched_free(const Finding& finding) {
                         facts.expected, facts.given);
   }
   if (facts.detail == Detail::WrongAllocator) text += ". These are functions of two different allocators";
+  if (const std::string_view right = right_release(finding); !right.empty())
+    text += fmt::format("; the block must go to {}", right);
   if (facts.detail == Detail::WrongSize) text += ", but gave its size as " + counted(facts.given, "byte");
   if (facts.detail == Detail::WrongAlignment) {
     text += fmt::format(" with {}, but gave {}", alignment(facts.expected), alignment(facts.given));
   }
   if (facts.severity != trace::Severity::Note) return text + '.';
+  if (is_gpu(api_of_allocator(finding.allocator)))
+    return text + ". This is only a note: the runtime accepts the pair, though its documentation forbids it.";
   if (facts.detail >= Detail::WrongInstance) return text + '.' + doubts(finding);
   return text +
          ". This is only a note: some module may have a private operator new or delete that is built on "
@@ -147,16 +154,24 @@ std::string sentences(const Finding& finding) {
     case Kind::MismatchedFree:
       return mismatched_free(finding);
     case Kind::Overflow:
-      return overflow(finding);
+      return finding.has_buffer() ? buffer_summary(finding) : overflow(finding);
+    case Kind::UseAfterFree:
+      return buffer_summary(finding);
+    case Kind::FreeInFlight:
+      return free_in_flight_summary(finding);
+    case Kind::UnevenSize:
+      return uneven_size_summary(finding);
+    case Kind::GpuError:
+      return gpu_error_summary(finding);
+    case Kind::Leak:
+      return leak_summary(finding);
     case Kind::WriteAfterFree:
       return fmt::format("Something wrote to {} after {} had freed it.{}", block(finding),
                          actor(finding, Role::Free), noticed(finding));
     case Kind::Crash:
-      return crash_summary(finding);
+      return crash_summary(finding) + gpu_crash_context(finding);
     case Kind::CrossThreadFree:
       return cross_thread_free(finding);
-    default:
-      break;
   }
   return "A newer whofreed recorded a kind of finding that this one does not know.";
 }
@@ -172,6 +187,12 @@ std::string describe(const Thread& thread, const Process& process) {
                         thread.pid);
   }
   return text;
+}
+
+std::string_view right_release(const Finding& finding) {
+  const Event* alloc = finding.event(Role::Alloc);
+  if (finding.facts.detail != Detail::WrongAllocator || alloc == nullptr) return "";
+  return releasing_function(finding.allocator, alloc->function);
 }
 
 std::string summary_of(const Finding& finding) { return capitalized(sentences(finding)); }

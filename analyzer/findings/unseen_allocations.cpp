@@ -25,7 +25,7 @@ bool took_call(const Hook& hook, const Finding& finding, const Event& call) {
   if (!hook.is_heap()) return hook.pool == finding.allocator;
   const Module* module = finding.process->module_of(hook.record.entry);
   const auto& frames = call.stack->frames;
-  return !finding.is_in_pool() && module != nullptr && plain_name(hook.function) == call.function &&
+  return finding.is_on_heap() && module != nullptr && plain_name(hook.function) == call.function &&
          (module->is_executable || (!frames.empty() && frames.front()->module == module->path));
 }
 

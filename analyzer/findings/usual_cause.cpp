@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "analyzer/findings/explain.h"
+#include "analyzer/findings/gpu_summary.h"
 #include "analyzer/prose.h"
 
 namespace whofreed::report {
@@ -29,6 +30,8 @@ bool runs_at_exit(const Stack& stack) {
 
 const char* double_free(const Finding& finding) {
   if (finding.facts.detail == Detail::EndedInBulk) {
+    if (is_gpu(api_of_allocator(finding.allocator)))
+      return "a destructor or clean-up that runs after the device's reset. Free the block before the reset.";
     return "an object that outlived its pool's reset or its chunk, and still cleans up after itself.";
   }
   const Event* again = finding.event(Role::BadFree);
@@ -57,6 +60,14 @@ const char* double_free(const Finding& finding) {
 }
 
 const char* invalid_free(const Finding& finding) {
+  if (finding.facts.where == Where::OtherRank) {
+    return "a structure that was sent as bytes, with a pointer in it. Send what it points to, into a block "
+           "that the receiver allocates.";
+  }
+  if (is_gpu(api_of_allocator(finding.allocator))) {
+    return "a pointer that was advanced, is uninitialised or overwritten, or came from another allocator or "
+           "process.";
+  }
   if (finding.is_in_pool()) {
     return "a pointer that was advanced or overwritten, or one from a function that the pool's description "
            "leaves out.";
@@ -100,14 +111,18 @@ const char* mismatched_free(Detail detail) {
 const char* crash(const Finding& finding) {
   const trace::Finding& facts = finding.facts;
   if (facts.detail == Detail::StackOverflow) return "recursion without end, or a very large local array.";
-  if (finding.is_failed_call()) {
+  if (finding.is_failed_pool_call()) {
     return "the call itself is often legal, and only found the pool's records damaged: by a write past the "
            "end of a "
            "block, or by a thread that kept writing to a block after another had freed it. Otherwise the "
            "pool "
            "ran out of memory or refused the request; see the program's own output.";
   }
-  if (!finding.related.empty()) return "the damaged memory. Fix that first; the crash may go with it.";
+  if (finding.follows_damage) return "the damaged memory. Fix that first; the crash may go with it.";
+  if (finding.called_api() == Api::Mpi) {
+    return "a buffer, count or handle that is not valid, an error that MPI treats as fatal, or damage done "
+           "earlier; see the program's own output.";
+  }
   if (facts.detail == Detail::FaultAddress && facts.address < kNullPageSize) return "a null pointer.";
   switch (facts.signal) {
     case SIGABRT:
@@ -122,9 +137,19 @@ const char* crash(const Finding& finding) {
   }
 }
 
+const char* bad_buffer(const Finding& finding) {
+  if (finding.facts.detail == Detail::BufferPosted)
+    return "a count that stands for \"any length\". Give the block's real capacity.";
+  if (finding.called_api() != Api::Mpi)
+    return "a size that counts elements where bytes are meant, or a copy meant for another block.";
+  return "a block that was sized before this rank knew the size, or for one rank's share; or a count or "
+         "datatype that does not match its elements.";
+}
+
 }  // namespace
 
 std::string usual_cause(const Finding& finding) {
+  if (std::string cause = gpu_cause(finding); !cause.empty() && !finding.follows_damage) return cause;
   switch (finding.facts.kind) {
     case Kind::DoubleFree:
       return double_free(finding);
@@ -132,7 +157,18 @@ std::string usual_cause(const Finding& finding) {
       return invalid_free(finding);
     case Kind::MismatchedFree:
       return mismatched_free(finding.facts.detail);
+    case Kind::UseAfterFree:
+      return "a pointer that outlived its block, such as into a vector that has since grown or gone out of "
+             "scope.";
+    case Kind::FreeInFlight:
+      return "a missing MPI_Wait. A buffer must stay until its request is complete, even if it is only sent.";
+    case Kind::UnevenSize:
+      return "a size that is computed from a variable that only some ranks have set, before it is broadcast. "
+             "It is harmless if those ranks are meant to hold all the data.";
+    case Kind::Leak:
+      return "a missing free. It is harmless if the block is meant to last as long as the process.";
     case Kind::Overflow:
+      if (finding.has_buffer()) return bad_buffer(finding);
       if (finding.facts.detail == Detail::BeforeStart)
         return "a negative index, or a pointer that was moved back too far.";
       return finding.facts.changed_to == finding.facts.size + 1
@@ -150,7 +186,7 @@ std::string usual_cause(const Finding& finding) {
                "object.";
       }
       return "a deliberate hand-off, which is legal. It is a bug if the owner may still use the block.";
-    default:
+    case Kind::GpuError:
       break;
   }
   return "";

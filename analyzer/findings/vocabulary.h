@@ -27,6 +27,10 @@ constexpr std::string_view name(trace::PoolRole role) {
   return pick(role, {"alloc", "free", "realloc", "reset"});
 }
 
+constexpr std::string_view name(trace::GpuWork work) {
+  return pick(work, {"other", "memory", "launch", "copy", "fill", "wait"});
+}
+
 // These four are empty for None.
 
 constexpr std::string_view name(trace::Where where) {

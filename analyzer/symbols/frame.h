@@ -8,7 +8,7 @@ namespace whofreed::report {
 
 // Whose code a frame is, in rising order of interest.
 enum class Origin {
-  Runtime,  // the C, C++, Fortran or Rust runtime, with the templates that it lends to programs
+  Runtime,  // a language's runtime, MPI or a GPU runtime, with the templates that it lends to programs
   System,   // installed with the operating system
   User,
 };

@@ -1,7 +1,8 @@
 #include "analyzer/symbols/origin.h"
 
-#include <algorithm>
+#include <cctype>
 
+#include "analyzer/libraries.h"
 #include "analyzer/prose.h"
 
 namespace whofreed::report {
@@ -13,13 +14,24 @@ bool is_rust_library(std::string_view symbol) {
          (contains(symbol, "_5alloc") || contains(symbol, "_4core") || contains(symbol, "_3std"));
 }
 
+// Bindings in headers, a static library, or a profiling tool's wrapper.
+bool is_mpi_code(const Frame& frame) {
+  return starts_with_any(frame.bare_function,
+                         {"MPI::", "PMPI::", "PMPI_", "MPIR_", "MPID_", "MPIDI_", "ompi_"});
+}
+
+// What nvcc and hipcc compile into a program: launch stubs, and the templates of the toolkits' headers.
+bool is_gpu_template(const Frame& frame) {
+  return contains(frame.bare_function, "__device_stub_") || frame.file.ends_with("/cuda_runtime.h") ||
+         contains(frame.file, "/include/crt/") || contains(frame.file, "/include/hip/") ||
+         starts_with_any(frame.bare_function, {"thrust::", "cub::", "rocprim::", "hipcub::", "cuda::std::"});
+}
+
 bool is_runtime(const Frame& frame) {
   const std::string_view function = frame.bare_function;
-  return is_in_library(frame, {"libc", "ld", "libm", "libdl", "libpthread", "librt", "libgcc_s", "libstdc++",
-                               "libc++", "libc++abi", "libgomp", "libomp", "libiomp5", "libgfortran",
-                               "linux-vdso", "libwhofreed"}) ||
-         contains(frame.file, "/include/c++/") || frame.file.starts_with("/rustc/") || function == "_start" ||
-         is_rust_library(function) ||
+  return library_at(frame.module) == Library::Language || is_in_mpi(frame) || is_in_gpu_runtime(frame) ||
+         is_gpu_template(frame) || contains(frame.file, "/include/c++/") ||
+         frame.file.starts_with("/rustc/") || function == "_start" || is_rust_library(function) ||
          starts_with_any(function, {"std::", "__gnu_cxx::", "__cxxabiv1::", "__gthread_", "__rust_", "__rdl_",
                                     "__libc_csu_"});
 }
@@ -30,7 +42,8 @@ bool is_system(const Frame& frame) {
                                   "/bin/", "/sbin/"});
   };
   // An interpreter is not the user's code wherever it is installed; its extensions are.
-  return frame.module.empty() || installed(frame.module) || installed(frame.file) || is_interpreter(frame);
+  return frame.module.empty() || library_at(frame.module) == Library::Helper || installed(frame.module) ||
+         installed(frame.file) || is_interpreter(frame);
 }
 
 }  // namespace
@@ -44,15 +57,20 @@ bool is_interpreter(const Frame& frame) {
   return starts_with_any(base_name(frame.module), {"python3", "libpython3"});
 }
 
-bool is_in_library(const Frame& frame, std::initializer_list<std::string_view> libraries) {
-  const std::string_view file = base_name(frame.module);
-  return contains(file, ".so") && std::any_of(libraries.begin(), libraries.end(), [&](std::string_view name) {
-           return file.starts_with(name) && starts_with_any(file.substr(name.size()), {".", "-"});
-         });
+bool is_in_mpi(const Frame& frame) { return library_at(frame.module) == Library::Mpi || is_mpi_code(frame); }
+
+bool is_in_gpu_runtime(const Frame& frame) {
+  // The static runtime has no line numbers, which tells it from a program's own cudaCheck.
+  const std::string_view name = frame.bare_function;
+  const bool is_entry =
+      name.size() > 4 && name.starts_with("cuda") && std::isupper(static_cast<unsigned char>(name[4])) != 0;
+  return library_at(frame.module) == Library::Gpu ||
+         (frame.line <= 0 &&
+          (is_entry || starts_with_any(name, {"__cuda", "libcudart_static_", "cudart::"})));
 }
 
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
-  return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) { return text.starts_with(prefix); });
+bool is_in_library(const Frame& frame, std::initializer_list<std::string_view> libraries) {
+  return is_library(frame.module, libraries);
 }
 
 }  // namespace whofreed::report

@@ -12,9 +12,11 @@ Origin origin_of(const Frame& frame);
 
 bool is_interpreter(const Frame& frame);
 
-// Whether the frame's module is one of these libraries, in any version: "libc" is libc.so.6 and libc-2.28.so.
-bool is_in_library(const Frame& frame, std::initializer_list<std::string_view> libraries);
+bool is_in_mpi(const Frame& frame);
 
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
+// In a runtime or driver library, or in the static CUDA runtime.
+bool is_in_gpu_runtime(const Frame& frame);
+
+bool is_in_library(const Frame& frame, std::initializer_list<std::string_view> libraries);
 
 }  // namespace whofreed::report

@@ -25,14 +25,13 @@ Symbolizer::~Symbolizer() = default;
 
 const Stack& Symbolizer::stack(const Process& process, trace::Ref ref, const std::string& watched) {
   const auto raw = process.stacks.find(ref);
-  if (raw == process.stacks.end()) return stacks_[{}];
-  const auto [entry, is_new] = stacks_.try_emplace({&raw->second, watched});
-  Stack& stack = entry->second;
-  if (!is_new) return stack;
+  return stack(process, raw != process.stacks.end() ? raw->second : RawStack{}, watched);
+}
 
-  stack.truncated = raw->second.truncated;
-  const Module no_module;
-  for (const trace::Frame& address : raw->second.frames) {
+const Stack& Symbolizer::stack(const Process& process, const RawStack& raw, const std::string& watched) {
+  Stack stack{.truncated = raw.truncated};
+  static const Module no_module;
+  for (const trace::Frame& address : raw.frames) {
     const Module* found = process.module_of(address);
     const Module& module = found != nullptr ? *found : no_module;
     const uint64_t offset = address.address() - module.bias;
@@ -47,8 +46,10 @@ const Stack& Symbolizer::stack(const Process& process, trace::Ref ref, const std
     }
     for (const Frame& frame : frames) stack.push_back(frame);
   }
-  return stack;
+  return *stacks_.insert(std::move(stack)).first;
 }
+
+bool Symbolizer::is_at_hand(const Module& module) { return open(module).binary != nullptr; }
 
 std::string Symbolizer::symbol_at(const Module& module, uint64_t address) {
   const Resolved& resolved = open(module);
@@ -63,6 +64,8 @@ const std::vector<std::string>& Symbolizer::inlined_into(const Module& module, c
 }
 
 Symbolizer::Resolved& Symbolizer::open(const Module& module) {
+  Resolved*& known = by_address_[&module];
+  if (known != nullptr) return *known;
   const bool by_stamp = module.build_id.empty();
   const auto [entry, is_new] = modules_.try_emplace(
       {module.path, module.build_id, by_stamp ? module.file_size : 0, by_stamp ? module.modified_at : 0});
@@ -78,7 +81,8 @@ Symbolizer::Resolved& Symbolizer::open(const Module& module) {
                                       missing ? "is missing" : error.what()));
     }
   }
-  return entry->second;
+  known = &entry->second;
+  return *known;
 }
 
 const std::vector<Frame>& Symbolizer::frames_at(const Module& module, uint64_t offset) {

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <csignal>
+#include <set>
 #include <tuple>
 
 #include "common/destination.h"
@@ -31,11 +33,6 @@ std::vector<Images> group_images(std::vector<Process>& processes) {
 bool is_running(const Process& process) {
   return process.host == host_name().view() && process.record.start_ticks != 0 &&
          start_ticks(static_cast<int>(process.pid)) == process.record.start_ticks;
-}
-
-bool is_fault(const Ending& ending) {
-  constexpr std::array kFaults{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
-  return ending.how == How::Signal && std::count(kFaults.begin(), kFaults.end(), ending.value) > 0;
 }
 
 void add_unseen_crash(Process& process) {
@@ -73,6 +70,8 @@ void settle_endings(Trace& trace) {
   for (Launch& launch : trace.launches) awaited[launch.launch] = &launch;
   for (const Process& process : trace.processes) awaited.try_emplace(process.launch, nullptr);
 
+  std::set<std::tuple<std::string_view, bool, int>> begun_ranks;
+  std::set<std::string_view> with_ranks;
   for (const Images& images : group_images(trace.processes)) {
     const Process& first = *images.front();
     const auto entry = awaited.find(first.launch);
@@ -83,9 +82,26 @@ void settle_endings(Trace& trace) {
       awaited.erase(entry);
       if (launch != nullptr) launch->watched = true;
     }
-    for (Process* image : images) image->is_program = is_program;
+    const bool begins_rank =
+        first.has_rank() && begun_ranks.emplace(first.run, first.has_inner_rank(), first.rank()).second;
+    for (Process* image : images) image->is_program = is_program || begins_rank;
     settle(images, is_program ? launch : nullptr);
+    if (first.has_rank()) with_ranks.insert(first.launch);
   }
+  for (Launch& launch : trace.launches) {
+    launch.watched |= launch.is_launcher && with_ranks.contains(launch.launch);
+  }
+}
+
+bool is_fault(const Ending& ending) {
+  constexpr std::array kFaults{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+  return ending.how == How::Signal && std::count(kFaults.begin(), kFaults.end(), ending.value) > 0;
+}
+
+uint64_t watched_until(const Process& process) {
+  if (process.ending.how != How::Running) return process.record.ended_at;
+  const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
+  return static_cast<uint64_t>(now.count());
 }
 
 std::string describe(const Ending& ending) {
@@ -98,6 +114,8 @@ std::string describe(const Ending& ending) {
     }
     case How::Exec:
       return ending.target.empty() ? "exec" : "exec " + ending.target;
+    case How::MpiAbort:
+      return fmt::format("MPI_Abort {}", ending.value);
     case How::Running:
       return "running";
     default:

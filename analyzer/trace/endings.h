@@ -11,7 +11,13 @@ namespace whofreed::report {
 // The processes must be in the order in which they started.
 void settle_endings(Trace& trace);
 
-// "exit 0", "signal 9 (SIGKILL)", "exec /bin/ls", "running" or "unknown".
+// Whether it is a signal that the program brought on itself.
+bool is_fault(const Ending& ending);
+
+// When it ended, or now if it is running, in nanoseconds since the epoch; 0 if that is not known.
+uint64_t watched_until(const Process& process);
+
+// "exit 0", "signal 9 (SIGKILL)", "exec /bin/ls", "MPI_Abort 3", "running" or "unknown".
 std::string describe(const Ending& ending);
 
 // "SIGKILL", or "signal 40" for one without a name.

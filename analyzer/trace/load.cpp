@@ -6,9 +6,11 @@
 #include <set>
 #include <stdexcept>
 
+#include "analyzer/progress.h"
 #include "analyzer/prose.h"
 #include "analyzer/regular_file.h"
 #include "analyzer/trace/endings.h"
+#include "analyzer/trace/family.h"
 #include "analyzer/trace/parse.h"
 
 namespace whofreed::report {
@@ -17,6 +19,29 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kRunsListed = 10;
+
+// Folders that were gathered from several nodes may lie this far below the one that was named.
+constexpr int kMaxNesting = 2;
+
+// Those of the folder itself or, if it has none, of the folders below.
+bool add_files(const fs::path& folder, int nesting, std::set<fs::path>& files,
+               std::vector<std::string>& problems) {
+  bool found = false;
+  std::vector<fs::path> below;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (entry.path().extension() == trace::kFileSuffix) {
+      files.insert(entry.path());
+      found = true;
+    } else if (std::error_code ignored; nesting < kMaxNesting && entry.is_directory(ignored)) {
+      below.push_back(entry.path());
+    }
+  }
+  if (error) problems.push_back(fmt::format("{} cannot be read: {}", folder.string(), error.message()));
+  if (found || error) return true;
+  for (const fs::path& subfolder : below) found |= add_files(subfolder, nesting + 1, files, problems);
+  return found;
+}
 
 // Each file once, however often it was named.
 std::set<fs::path> find_files(const std::vector<fs::path>& paths, std::vector<std::string>& problems) {
@@ -27,17 +52,7 @@ std::set<fs::path> find_files(const std::vector<fs::path>& paths, std::vector<st
     if (error) throw std::runtime_error(fmt::format("cannot read {}: {}", given.string(), error.message()));
     if (!fs::is_directory(path)) {
       files.insert(path);
-      continue;
-    }
-    bool found = false;
-    for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
-      if (entry.path().extension() != trace::kFileSuffix) continue;
-      files.insert(entry.path());
-      found = true;
-    }
-    if (error) {
-      problems.push_back(fmt::format("{} cannot be read: {}", path.string(), error.message()));
-    } else if (!found) {
+    } else if (!add_files(path, 0, files, problems)) {
       problems.push_back(fmt::format("{} holds no trace files (*{})", path.string(), trace::kFileSuffix));
     }
   }
@@ -76,13 +91,34 @@ void check_runs(const std::set<std::string>& runs, const TraceSelection& selecti
   }
 }
 
+// Folders that were gathered twice, or from a shared disk, hold copies. The longest is the latest.
+void drop_copies(std::vector<Process>& processes) {
+  const auto identity = [](const Process& p) { return std::tie(p.record.started_at, p.pid, p.host, p.run); };
+  std::map<decltype(identity(processes.front())), const Process*> longest;
+  for (const Process& process : processes) {
+    const Process*& best = longest[identity(process)];
+    if (best == nullptr || std::pair(best->header.used, best->record.ended_at) <
+                               std::pair(process.header.used, process.record.ended_at)) {
+      best = &process;
+    }
+  }
+  std::vector<bool> kept;
+  kept.reserve(processes.size());
+  for (const Process& process : processes)
+    kept.push_back(process.record.started_at == 0 || longest[identity(process)] == &process);
+  std::erase_if(processes, [&](const Process& process) { return !kept[&process - processes.data()]; });
+}
+
 }  // namespace
 
 Trace load_trace(const std::vector<fs::path>& paths, const TraceSelection& selection) {
-  Trace trace;
+  Trace trace{.is_one_launch = !selection.launch.empty()};
   std::set<std::string> runs;
   bool any_trace = false;
-  for (const fs::path& path : find_files(paths, trace.file_problems)) {
+  const std::set<fs::path> files = find_files(paths, trace.file_problems);
+  Progress progress("reading files", files.size());
+  for (const fs::path& path : files) {
+    progress.step();
     FileContents contents;
     try {
       contents = read_file(path);
@@ -103,9 +139,11 @@ Trace load_trace(const std::vector<fs::path>& paths, const TraceSelection& selec
                                                          : trace.file_problems.front());
   }
   check_runs(runs, selection);
+  drop_copies(trace.processes);
   std::stable_sort(trace.processes.begin(), trace.processes.end(), [](const Process& a, const Process& b) {
     return a.record.started_at < b.record.started_at;
   });
+  inherit_ranks(trace);
   settle_endings(trace);
   return trace;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,10 +30,51 @@ struct RawEvent {
   std::string function;
 };
 
+struct RawHolder {
+  RawEvent event;
+  uint64_t blocks = 0;
+  uint64_t bytes = 0;
+};
+
+struct RawGpuFailure {
+  std::string status_name;
+  std::string kernel;
+  std::string device_architecture;
+  uint64_t live_bytes = 0;
+  std::vector<RawHolder> holders;
+};
+
 struct RawFinding {
   trace::Finding record;
   std::string allocator;
   std::vector<RawEvent> events;
+  std::shared_ptr<const RawGpuFailure> gpu_failure;  // null for most
+};
+
+// The most that one call instruction asked for. A rank has hundreds.
+struct Request {
+  trace::Frame caller;
+  uint64_t size = 0;
+};
+
+// A record with the one text that it refers to.
+template <typename Record>
+struct Named {
+  Record record;
+  std::string name;
+};
+
+struct RawGpu {
+  std::vector<Named<trace::DeviceMemory>> memory;
+  std::map<trace::Ref, Named<trace::GpuFunction>> functions;
+  std::vector<Named<trace::GpuThread>> threads;  // the name is that of the last failed status
+  std::shared_ptr<const trace::GpuActivity> activity;
+
+  [[nodiscard]] bool is_used() const { return !memory.empty() || !functions.empty(); }
+  [[nodiscard]] std::string function_name(trace::Ref ref) const {
+    const auto found = functions.find(ref);
+    return found != functions.end() ? found->second.name : "an unknown function";
+  }
 };
 
 struct Hook {
@@ -58,9 +100,9 @@ struct Invocation {
 };
 
 struct Ending {
-  enum class How { Unknown, Running, Exit, Signal, Exec };
+  enum class How { Unknown, Running, Exit, Signal, Exec, MpiAbort };
   How how = How::Unknown;
-  int value = 0;       // exit status or signal number
+  int value = 0;       // exit status, signal number or error code
   std::string target;  // of an exec
 };
 
@@ -70,13 +112,24 @@ struct Process : Invocation {
   trace::Process record;
   std::string heap_library;
   Ending ending;
-  bool is_program = false;        // an image of the process that its launch began with
+  bool is_program = false;        // an image of the process that its launch, or its rank, began with
   bool became_unwatched = false;  // called exec, and the new image left no trace
   std::map<uint32_t, Module> modules;
   std::map<trace::Ref, RawStack> stacks;
   std::vector<trace::Thread> threads;
   std::vector<RawFinding> findings;
   std::vector<Hook> hooks;
+  std::string chosen_ranks;
+  std::optional<RawEvent> last_call;
+  std::vector<Request> requests;
+  std::map<uint64_t, RawEvent> huge_requests;  // by the bits of their caller
+  std::vector<trace::HeapRanges::Range> heap_ranges;
+  RawGpu gpu;
+
+  [[nodiscard]] int rank() const { return record.rank; }
+  [[nodiscard]] bool has_rank() const { return record.rank >= 0; }
+  [[nodiscard]] bool has_inner_rank() const { return record.rank_source == trace::RankSource::InnerLauncher; }
+  [[nodiscard]] bool uses_mpi() const { return record.mpi != trace::MpiState::NotStarted; }
 
   // Null if the frame lies outside all modules.
   [[nodiscard]] const Module* module_of(trace::Frame frame) const {
@@ -87,13 +140,15 @@ struct Process : Invocation {
 
 struct Launch : Invocation {
   Ending ending;
-  bool watched = false;  // its process left a trace
+  bool watched = false;      // its process, or a rank that it started, left a trace
+  bool is_launcher = false;  // it only started the ranks, and was not meant to be watched
 };
 
 struct Trace {
   std::vector<Process> processes;  // in the order in which they started
   std::vector<Launch> launches;
   std::vector<std::string> file_problems;  // a sentence for each file that was not read whole
+  bool is_one_launch = false;              // the run's other launches were left out
 };
 
 }  // namespace whofreed::report

@@ -4,107 +4,10 @@
 
 #include <stdexcept>
 
-#include "analyzer/trace/records.h"
+#include "analyzer/trace/read_model.h"
 
 namespace whofreed::report {
 namespace {
-
-// Many records can refer to one text or stack, so without limits a small file could fill the memory.
-constexpr size_t kMaxName = 256;
-constexpr size_t kMaxPath = 4096;
-constexpr size_t kMaxCommand = size_t{2} << 20;
-constexpr size_t kMaxFrames = 4096;
-constexpr uint32_t kMaxModuleId = 0xffff;
-
-std::vector<std::string> split_arguments(std::string_view packed) {
-  std::vector<std::string> arguments;
-  while (!packed.empty()) {
-    const std::string_view argument = packed.substr(0, packed.find('\0'));
-    arguments.emplace_back(argument);
-    packed.remove_prefix(std::min(argument.size() + 1, packed.size()));
-  }
-  return arguments;
-}
-
-template <typename Record>
-void read_invocation(const Records& records, const Record& record, Invocation& invocation) {
-  invocation.pid = record.pid;
-  invocation.run = records.text(record.run, kMaxName);
-  invocation.launch = records.text(record.launch, kMaxName);
-  invocation.host = records.text(record.host, kMaxName);
-  invocation.command = split_arguments(records.text(record.command, kMaxCommand));
-}
-
-Ending ending_of(trace::End end, int value, std::string_view target = {}) {
-  switch (end) {
-    case trace::End::Exit:
-      return {Ending::How::Exit, value};
-    case trace::End::Signal:
-      return {Ending::How::Signal, value};
-    case trace::End::Exec:
-      return {Ending::How::Exec, 0, std::string(target)};
-    default:
-      return {};
-  }
-}
-
-RawStack read_stack(const trace::Stack& record, std::string_view tail) {
-  RawStack stack;
-  stack.frames.resize(std::min({size_t{record.count}, tail.size() / sizeof(trace::Frame), kMaxFrames}));
-  stack.truncated = record.truncated != 0 || stack.frames.size() < record.count;
-  tail.copy(reinterpret_cast<char*>(stack.frames.data()), stack.frames.size() * sizeof(trace::Frame));
-  return stack;
-}
-
-RawFinding read_finding(const Records& records, const trace::Finding& record) {
-  RawFinding finding{record, std::string(records.text(record.allocator, kMaxName))};
-  // A severity that a later writer added must neither hide the finding nor fail the run.
-  if (record.severity > trace::Severity::Note) finding.record.severity = trace::Severity::Warning;
-  for (const trace::Ref ref : record.events) {
-    if (const auto event = records.get<trace::Event>(ref)) {
-      finding.events.push_back({*event, std::string(records.text(event->function, kMaxName))});
-    }
-  }
-  return finding;
-}
-
-Hook read_hook(const Records& records, const trace::Hook& record) {
-  const auto text = [&](trace::Ref ref, size_t limit) { return std::string(records.text(ref, limit)); };
-  return {record,
-          text(record.pool, kMaxName),
-          text(record.origin, kMaxPath),
-          text(record.function, kMaxName),
-          text(record.symbol, kMaxName),
-          text(record.reason, kMaxName)};
-}
-
-Process read_process(const Records& records, const trace::Process& record) {
-  Process process;
-  read_invocation(records, record, process);
-  process.record = record;
-  process.heap_library = records.text(record.heap_library, kMaxPath);
-  process.ending = ending_of(record.end, record.end_value, records.text(record.exec_target, kMaxPath));
-  records.for_each<trace::Module>([&](const trace::Module& module, trace::Ref) {
-    if (module.id == 0 || module.id > kMaxModuleId) return;
-    process.modules[module.id] = {std::string(records.text(module.path, kMaxPath)),
-                                  std::string(records.text(module.build_id, kMaxName)),
-                                  module.bias,
-                                  module.file_size,
-                                  module.modified_at,
-                                  module.is_executable != 0};
-  });
-  records.for_each<trace::Stack>([&](const trace::Stack& stack, trace::Ref ref) {
-    process.stacks[ref] = read_stack(stack, records.tail<trace::Stack>(ref));
-  });
-  records.for_each<trace::Thread>(
-      [&](const trace::Thread& thread, trace::Ref) { process.threads.push_back(thread); });
-  records.for_each<trace::Finding>([&](const trace::Finding& finding, trace::Ref) {
-    process.findings.push_back(read_finding(records, finding));
-  });
-  records.for_each<trace::Hook>(
-      [&](const trace::Hook& hook, trace::Ref) { process.hooks.push_back(read_hook(records, hook)); });
-  return process;
-}
 
 template <typename T>
 std::optional<T> first(const Records& records) {
@@ -145,10 +48,7 @@ FileContents parse_file(std::string_view bytes) {
     contents.process = read_process(records, process.value_or(trace::Process{}));
     contents.process->header = *header;
   }
-  if (const auto launch = first<trace::Launch>(records)) {
-    read_invocation(records, *launch, contents.launch.emplace());
-    contents.launch->ending = ending_of(launch->end, launch->end_value);
-  }
+  if (const auto launch = first<trace::Launch>(records)) contents.launch = read_launch(records, *launch);
 
   if (bytes.size() < header->used) {
     contents.problem = fmt::format("was cut off after {} of {} bytes", bytes.size(), header->used);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "common/trace_format.h"
 
@@ -23,12 +23,7 @@ class Records {
   template <typename T>
   [[nodiscard]] std::optional<T> get(trace::Ref ref) const {
     const std::string_view bytes = bytes_of(ref, T::kType);
-    if (bytes.empty()) return std::nullopt;
-    std::array<char, sizeof(T)> whole{};
-    bytes.copy(whole.data(), whole.size());
-    T record;
-    std::memcpy(&record, whole.data(), sizeof(T));
-    return record;
+    return bytes.empty() ? std::nullopt : std::optional(extended<T>(bytes));
   }
 
   // What follows the T at `ref` within its record.
@@ -41,23 +36,36 @@ class Records {
   // Calls visit(record, ref) for each T, in the file's order.
   template <typename T, typename Visit>
   void for_each(Visit visit) const {
-    for (const auto& [ref, entry] : entries_) {
-      if (entry.type == T::kType) visit(*get<T>(ref), ref);
+    for (const Entry& entry : entries_) {
+      if (entry.type == T::kType) visit(extended<T>(entry.bytes), entry.ref);
     }
   }
 
   // At most `limit` bytes of the Text at `ref`; empty if there is none.
   [[nodiscard]] std::string_view text(trace::Ref ref, size_t limit) const;
 
+  // The bytes of the whole Frames of the Stack at `ref`.
+  [[nodiscard]] std::string_view frames(trace::Ref ref) const;
+
  private:
   struct Entry {
+    trace::Ref ref;
     trace::Type type;
     std::string_view bytes;
   };
 
+  template <typename T>
+  static T extended(std::string_view bytes) {
+    std::array<char, sizeof(T)> whole{};
+    bytes.copy(whole.data(), whole.size());
+    T record;
+    std::memcpy(&record, whole.data(), sizeof(T));
+    return record;
+  }
+
   [[nodiscard]] std::string_view bytes_of(trace::Ref ref, trace::Type type) const;
 
-  std::map<trace::Ref, Entry> entries_;
+  std::vector<Entry> entries_;
   size_t end_ = sizeof(trace::Header);
 };
 

@@ -17,6 +17,8 @@ constexpr size_t kOwnFrames = 12;
 constexpr size_t kOwnFramesOfNote = 4;
 constexpr size_t kHandoffEntries = 3;
 constexpr size_t kHandoffLines = 8;
+constexpr size_t kLeakEntries = 8;
+constexpr size_t kLeakLines = 20;
 constexpr size_t kRelatedNamed = 8;
 
 Style style_of(Severity severity) {
@@ -26,6 +28,9 @@ Style style_of(Severity severity) {
 
 std::string_view verb_of(const Finding& finding, Role role) {
   if (finding.is(Kind::DoubleFree) && role == Role::BadFree) return "Freed again";
+  if (finding.is(Kind::Leak) && role == Role::Free) return "Reclaimed";
+  if (finding.is(Kind::UnevenSize)) return "Asked for";
+  if (finding.is(Kind::FreeInFlight) && role == Role::Call) return "The request was started";
   if (finding.is(Kind::DoubleFree) && role == Role::Free) {
     return finding.facts.detail == trace::Detail::EndedInBulk ? "Ended" : "First freed";
   }
@@ -33,15 +38,28 @@ std::string_view verb_of(const Finding& finding, Role role) {
                      "The address's earlier block was allocated", "The next block was allocated"});
 }
 
-void write_heading(Page& page, const Finding& finding, size_t index) {
+// " in ./app (pid 7)", " on ranks 1-63, as in ./app (pid 7), rank 2"
+std::string whereabouts(const Finding& finding) {
   const Process& process = *finding.process;
-  std::string circumstances = finding.is(Kind::Crash) ? "" : fmt::format(" at {:#x}", finding.facts.address);
-  if (finding.is_in_pool()) circumstances += fmt::format(" ({})", finding.allocator);
-  if (finding.count > 1) circumstances += fmt::format(", {} times", with_commas(finding.count));
-  if (finding.processes.size() > 1)
-    circumstances += fmt::format(" in {}, first", counted(finding.processes.size(), "process"));
-  circumstances += " in " + describe(process);
-  if (process.record.rank >= 0) circumstances += fmt::format(", rank {}", process.record.rank);
+  const Ranks ranks = ranks_of(finding.processes);
+  std::string spread;
+  if (ranks.size() > 1) {
+    spread = fmt::format(" on {}, as", describe(ranks));
+  } else if (finding.processes.size() > 1) {
+    spread = fmt::format(" in {}, first", counted(finding.processes.size(), "process"));
+  }
+  return fmt::format("{} in {}{}", spread, describe(process), rank_suffix(process));
+}
+
+void write_heading(Page& page, const Finding& finding, size_t index) {
+  const bool sums_up = finding.is(Kind::Leak) || finding.is(Kind::UnevenSize);
+  std::string circumstances;
+  if (!sums_up && !finding.is(Kind::Crash) && !finding.is(Kind::GpuError))
+    circumstances = fmt::format(" {} {:#x}", gives_handles(finding.allocator) ? "of handle" : "at",
+                                finding.facts.address);
+  if (!finding.is_on_heap()) circumstances += fmt::format(" ({})", finding.allocator);
+  if (finding.count > 1 && !sums_up) circumstances += fmt::format(", {} times", with_commas(finding.count));
+  circumstances += whereabouts(finding);
   page.line(0, {{fmt::format("#{} {}: ", index + 1, name(finding.facts.severity)),
                  style_of(finding.facts.severity)},
                 {trace::name(finding.facts.kind), Style::Strong},
@@ -57,6 +75,8 @@ std::pair<std::string_view, std::string> title_of(const Finding& finding, const 
   }
   if (event.role == Role::Fault || (event.role == Role::Call && finding.is(Kind::Crash)))
     return {"Crashed", " in"};
+  if (event.role == Role::Call && !finding.is(Kind::FreeInFlight))
+    return {"The call", fmt::format(", {}, by", event.function)};
   return {verb_of(finding, event.role),
           event.function.empty() ? " by" : fmt::format(" with {} by", event.function)};
 }
@@ -92,6 +112,9 @@ std::string_view link_sentence(const Finding& from, const Finding& to) {
     return " Before that, threads freed blocks of this pool that they did not own. Start with the latest: "
            "see {}.";
   }
+  if (to.is(Kind::GpuError)) return " For the GPU calls that failed, see {}.";
+  if (to.is(Kind::UnevenSize)) return " The ranks asked for very different sizes before that: see {}.";
+  if (to.has_buffer() || to.is(Kind::FreeInFlight)) return " A call had a bad buffer before that: see {}.";
   return to.event(Role::BadFree) != nullptr ? " The pool was given a bad free before that: see {}."
                                             : " The heap was damaged before that: see {}.";
 }
@@ -116,6 +139,7 @@ void write_entry(Page& page, const Report& report, size_t index) {
 
   page.paragraph(kIndent, text);
   for (const Event& event : finding.events) write_event(page, finding, event);
+  if (finding.gpu) write_gpu_context(page, *finding.gpu);
   page.gap();
   write_threads(page, finding);
   page.paragraph(kIndent, usual_cause(finding), {"Usual cause: ", Style::Strong});
@@ -128,16 +152,33 @@ void write_handoff_line(Page& page, const Finding& finding) {
     return fmt::format("{} (thread {})", describe_site(page, *event->stack), event->thread.id);
   };
   page.line(kIndent, {{counted(finding.count, "block"), Style::Strong},
-                      {finding.is_in_pool() ? " of " + finding.allocator : ""},
+                      {finding.is_on_heap() ? "" : " of " + finding.allocator},
                       {fmt::format(": {} -> {}", side(Role::Alloc), side(Role::Free))},
                       {finding.other_threads ? ", other threads too" : "", Style::Faint}});
+}
+
+void write_small_leaks(Page& page, const std::vector<const Finding*>& leaks) {
+  if (leaks.empty()) return;
+  page.gap();
+  page.line(0, {{"Smaller leaks", Style::Warning}});
+  for (size_t i = 0; i < std::min(leaks.size(), kLeakLines); ++i) {
+    const Event* alloc = leaks[i]->event(Role::Alloc);
+    page.line(kIndent,
+              {{fmt::format("{} in {}", byte_size(leaks[i]->leaked_bytes), counted(leaks[i]->count, "block")),
+                Style::Strong},
+               {fmt::format(" of {}: {}", leaks[i]->allocator,
+                            alloc != nullptr ? describe_site(page, *alloc->stack) : "an unknown place")}});
+  }
+  write_omitted(page, kIndent, leaks.size(), kLeakLines);
 }
 
 }  // namespace
 
 void write_findings(Page& page, const Report& report) {
   std::vector<const Finding*> handoffs;
+  std::vector<const Finding*> small_leaks;
   size_t handoff_entries = 0;
+  size_t leak_entries = 0;
   for (size_t index = 0; index < report.findings().size(); ++index) {
     const Finding& finding = report.findings()[index];
     const bool is_note = finding.is(Kind::CrossThreadFree) && finding.facts.severity == Severity::Note;
@@ -145,21 +186,20 @@ void write_findings(Page& page, const Report& report) {
     const bool is_plain = finding.standing == Standing::Steady && !finding.is_in_pool();
     if (is_note && (is_plain || ++handoff_entries > kHandoffEntries) && !finding.lead) {
       handoffs.push_back(&finding);
+    } else if (finding.is(Kind::Leak) && ++leak_entries > kLeakEntries) {
+      small_leaks.push_back(&finding);
     } else {
       write_entry(page, report, index);
     }
   }
+  write_small_leaks(page, small_leaks);
   if (handoffs.empty()) return;
   page.gap();
   page.line(0, {{"Hand-offs", Style::Note},
                 {" (cross-thread-free notes, allocated -> freed: legal, and usually meant)"}});
   for (size_t i = 0; i < std::min(handoffs.size(), kHandoffLines); ++i)
     write_handoff_line(page, *handoffs[i]);
-  if (handoffs.size() > kHandoffLines) {
-    page.line(kIndent, {{fmt::format("... and {} more; --format json lists all",
-                                     with_commas(handoffs.size() - kHandoffLines)),
-                         Style::Faint}});
-  }
+  write_omitted(page, kIndent, handoffs.size(), kHandoffLines);
 }
 
 }  // namespace whofreed::report

@@ -18,8 +18,6 @@ std::string columns(const std::array<std::string, 4>& cells) {
   return fmt::format("{:>14}{:>14}{:>17}{:>12}", cells[0], cells[1], cells[2], cells[3]);
 }
 
-std::string first_column(std::string_view label) { return fmt::format("{:<30}", printable(label)); }
-
 void write_row(Page& page, const std::string& label, const Ownership& row) {
   page.line(0, {{first_column("  " + label)},
                 {columns({with_commas(row.allocations), with_commas(row.frees),
@@ -40,7 +38,7 @@ std::vector<bool> heaviest(size_t count, size_t limit, Weigh weigh) {
 }
 
 void write_process(Page& page, const Process& process) {
-  const std::string rank = process.record.rank >= 0 ? fmt::format(", rank {}", process.record.rank) : "";
+  const std::string rank = rank_suffix(process);
   const bool unknown = process.ending.how == Ending::How::Unknown;
   page.line(
       2, {{describe(process), Style::Strong},
@@ -80,7 +78,9 @@ void write_ownership(Page& page, const Report& report) {
   totals.reserve(processes.size());
   for (const Process& process : processes) totals.push_back(ownership_of(process));
   const auto shown = heaviest(processes.size(), kProcessesShown, [&](size_t i) {
-    return std::tuple(faulty.contains(&processes[i]), processes[i].is_program, totals[i].allocations);
+    return std::tuple(faulty.contains(&processes[i]),
+                      processes[i].uses_mpi() || (processes[i].is_program && !processes[i].has_rank()),
+                      totals[i].allocations);
   });
 
   page.gap();

@@ -15,6 +15,19 @@ std::string describe_site(const Page& page, const Stack& stack);
 // Shows the first few, and counts the rest.
 void write_list(Page& page, size_t indent, const std::vector<std::string>& sentences);
 
+// "... and 3 more", if `total` is above `shown`.
+void write_omitted(Page& page, size_t indent, size_t total, size_t shown);
+
+// A table's label, padded.
+std::string first_column(std::string_view label);
+
+void write_jobs(Page& page, const Report& report);
+
+// The calls before a crash, or the holders of a device's memory.
+void write_gpu_context(Page& page, const GpuContext& gpu);
+
+void write_gpu(Page& page, const Report& report);
+
 void write_findings(Page& page, const Report& report);
 
 void write_pools(Page& page, const Report& report);

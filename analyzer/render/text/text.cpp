@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "analyzer/findings/vocabulary.h"
+#include "analyzer/jobs/explain.h"
 #include "analyzer/prose.h"
 #include "analyzer/render/text/sections.h"
 #include "analyzer/trace/endings.h"
@@ -19,9 +20,27 @@ void write_section(Page& page, Span title, const std::vector<std::string>& sente
   write_list(page, 2, sentences);
 }
 
+// "./solver on 64 ranks; rank 3 died of SIGSEGV"
+std::string subject_of(const Job& job) {
+  const auto order = [](const Process* process) {
+    return std::tuple(!process->uses_mpi(), process->ending.how == Ending::How::Exec, process->rank());
+  };
+  const Process* program =
+      *std::min_element(job.processes.begin(), job.processes.end(),
+                        [&](const Process* a, const Process* b) { return order(a) < order(b); });
+  const std::string some = job.recorded.size() < job.size ? with_commas(job.recorded.size()) + " of " : "";
+  const RankEnd& first = job.ends.front();
+  return fmt::format("{} on {}{}{}", program_name(*program), some, counted(job.size, "rank"),
+                     first.blame < Blame::Running ? "; " + what_happened(first) : "");
+}
+
 // "./app (pid 7, exit 0) and 3 more processes"
-std::string subject_of(const Trace& trace) {
-  const auto& processes = trace.processes;
+std::string subject_of(const Report& report) {
+  const auto& jobs = report.jobs();
+  const auto largest =
+      std::max_element(jobs.begin(), jobs.end(), [](const Job& a, const Job& b) { return a.size < b.size; });
+  if (largest != jobs.end() && largest->size > 1) return subject_of(*largest);
+  const auto& processes = report.trace().processes;
   const auto program =
       std::find_if(processes.rbegin(), processes.rend(), [](auto& p) { return p.is_program; });
   if (program == processes.rend()) return counted(processes.size(), "process");
@@ -44,7 +63,7 @@ void write_verdict(Page& page, const Report& report) {
     verdict = counted(report.count(Severity::Error), "error");
     style = Style::Error;
   } else if (report.verdict() == Verdict::NotWatched) {
-    verdict = "the program was not watched";
+    verdict = report.coverage().only_ranks_missing ? "ranks are missing" : "the program was not watched";
     style = Style::Warning;
   }
 
@@ -52,10 +71,11 @@ void write_verdict(Page& page, const Report& report) {
   for (const Severity severity : {Severity::Warning, Severity::Note}) {
     if (report.count(severity) > 0) rest += ", " + counted(report.count(severity), name(severity));
   }
-  if (report.verdict() != Verdict::NotWatched) {
+  if (report.verdict() != Verdict::NotWatched || report.coverage().only_ranks_missing) {
+    if (report.verdict() == Verdict::NotWatched) rest = "; no errors" + rest;
     Ownership total;
     for (const Process& process : trace.processes) total += ownership_of(process);
-    rest += fmt::format(" in {} by {}", counted(total.allocations, "allocation"), subject_of(trace));
+    rest += fmt::format(" in {} by {}", counted(total.allocations, "allocation"), subject_of(report));
   }
   page.line(0, {{"whofreed: "},
                 {verdict, style},
@@ -70,18 +90,23 @@ void write_verdict(Page& page, const Report& report) {
 void write_list(Page& page, size_t indent, const std::vector<std::string>& sentences) {
   for (size_t i = 0; i < std::min(sentences.size(), kListLimit); ++i)
     page.paragraph(indent, sentences[i], {"- "});
-  if (sentences.size() > kListLimit) {
-    page.line(
-        indent,
-        {{fmt::format("... and {} more; --format json lists all", with_commas(sentences.size() - kListLimit)),
-          Style::Faint}});
-  }
+  write_omitted(page, indent, sentences.size(), kListLimit);
 }
+
+void write_omitted(Page& page, size_t indent, size_t total, size_t shown) {
+  if (total <= shown) return;
+  page.line(indent, {{fmt::format("... and {} more; --format json lists all", with_commas(total - shown)),
+                      Style::Faint}});
+}
+
+std::string first_column(std::string_view label) { return fmt::format("{:<30}", printable(label)); }
 
 std::string render_text(const Report& report, const Display& display) {
   Page page(display);
   write_verdict(page, report);
+  write_jobs(page, report);
   write_findings(page, report);
+  write_gpu(page, report);
   write_ownership(page, report);
   write_pools(page, report);
   page.gap();

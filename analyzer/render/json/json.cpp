@@ -1,0 +1,105 @@
+// docs/json.md describes the result.
+#include "analyzer/findings/vocabulary.h"
+#include "analyzer/jobs/explain.h"
+#include "analyzer/render/formats.h"
+#include "analyzer/render/json/parts.h"
+#include "analyzer/trace/endings.h"
+#include "analyzer/trace/ownership.h"
+
+namespace whofreed::report {
+namespace {
+
+constexpr int kSchema = 1;
+
+Json with_ownership(Json json, const Ownership& ownership) {
+  json.update(Json{{"allocations", ownership.allocations},
+                   {"allocated_bytes", ownership.allocated_bytes},
+                   {"frees", ownership.frees},
+                   {"live_bytes", ownership.live_bytes},
+                   {"freed_by_others", ownership.freed_by_others}});
+  return json;
+}
+
+Json process_json(const Process& process, const GpuUse& gpu) {
+  Json json = with_ownership({{"pid", process.pid},
+                              {"parent_pid", process.record.parent_pid},
+                              {"rank", rank_of(process)},
+                              {"run", process.run},
+                              {"host", process.host},
+                              {"command", process.command},
+                              {"end", describe(process.ending)},
+                              {"heap", pick(process.record.heap, {"mimalloc", "system", "foreign"})},
+                              {"checked", process.record.checked != 0},
+                              {"lower_bounds", has_lower_bound_counters(process)},
+                              {"lost_records", process.header.lost_records}},
+                             ownership_of(process));
+  json["threads"] = array_of(ownership_by_thread(process), [](const ThreadOwnership& row) {
+    return with_ownership(
+        {{"id", row.thread.id}, {"tid", or_null(row.thread.tid)}, {"name", thread_name(row.thread)}},
+        row.ownership);
+  });
+  json["gpu"] = gpu_json(gpu, process);
+  return json;
+}
+
+Json end_json(const RankEnd& end) {
+  return {{"ranks", end.ranks},
+          {"standing", pick(end.blame, {"first-failure", "failure", "consequence", "unknown", "interrupted",
+                                        "running", "normal"})},
+          {"end", describe(end.process->ending)},
+          {"finalized", end.process->record.mpi == trace::MpiState::Finalized},
+          {"summary", summary_of(end)},
+          {"call", end.call ? event_json(*end.call, *end.process) : Json()}};
+}
+
+Json job_json(const Job& job) {
+  return {{"run", job.run},
+          {"size", job.size},
+          {"inner", job.inner},
+          {"missing", job.missing},
+          {"not_chosen", job.not_chosen},
+          {"ends", array_of(job.ends, end_json)}};
+}
+
+Json function_json(const FunctionUse& function) {
+  return {{"function", function.name},
+          {"role", name(function.role)},
+          {"state", pick(function.state, {"unmatched", "hooked", "refused", "annotated"})},
+          {"module", or_null(function.module)},
+          {"symbol", or_null(function.symbol)},
+          {"calls", function.calls},
+          {"reason", or_null(function.reason)},
+          {"inlined_into", function.inlined_into},
+          {"near_names", function.near_names}};
+}
+
+Json pool_json(const PoolUse& pool) {
+  return {{"name", pool.name},
+          {"origin", or_null(pool.origin)},
+          {"calls", pool.calls()},
+          {"unknown_frees", pool.unknown_frees},
+          {"functions", array_of(pool.functions, function_json)}};
+}
+
+}  // namespace
+
+std::string render_json(const Report& report, const Display& /*display*/) {
+  const Json json{
+      {"schema", kSchema},
+      {"verdict", pick(report.verdict(), {"clean", "errors", "not-watched"})},
+      {"complete", report.trace().file_problems.empty()},
+      {"notices", report.notices()},
+      {"unwatched_programs", report.coverage().unwatched_programs},
+      {"watched", report.coverage().watched},
+      {"not_watched", report.coverage().not_watched},
+      {"processes", array_of(report.trace().processes,
+                             [&](const Process& process) { return process_json(process, report.gpu()); })},
+      {"jobs", array_of(report.jobs(), job_json)},
+      {"gpu", gpu_json(report.gpu())},
+      {"pools", array_of(report.pools(), pool_json)},
+      {"findings", array_of(report.findings(), finding_json)}};
+  // All ASCII, so that it is harmless on a terminal too.
+  return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace whofreed::report

@@ -1,0 +1,38 @@
+// The parts of the JSON report.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "analyzer/report.h"
+
+namespace whofreed::report {
+
+using Json = nlohmann::ordered_json;
+
+inline Json or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+inline Json or_null(uint32_t number) { return number == 0 ? Json() : Json(number); }
+inline Json rank_of(const Process& process) {
+  return process.record.rank < 0 ? Json() : Json(process.record.rank);
+}
+inline std::string hex(uint64_t number) { return fmt::format("{:#x}", number); }
+
+template <typename Items, typename Convert>
+inline Json array_of(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json stack_json(const Stack& stack);
+Json event_json(const Event& event, const Process& process);
+Json finding_json(const Finding& finding);
+
+// These two are null without GPU calls.
+Json gpu_json(const GpuUse& gpu);
+Json gpu_json(const GpuUse& gpu, const Process& process);
+
+void add_gpu_fields(const GpuContext& gpu, Json& finding);
+
+}  // namespace whofreed::report

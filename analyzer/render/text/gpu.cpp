@@ -1,0 +1,200 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "analyzer/findings/gpu_summary.h"
+#include "analyzer/prose.h"
+#include "analyzer/render/text/sections.h"
+#include "analyzer/trace/endings.h"
+
+namespace whofreed::report {
+namespace {
+
+using State = GpuCall::State;
+
+constexpr size_t kRowsShown = 16;
+constexpr size_t kFunctionsShown = 10;
+constexpr size_t kPausesShown = 5;
+constexpr size_t kThreadsShown = 8;
+constexpr uint64_t kPauseWorthShowing = 1'000'000;
+constexpr uint64_t kLaunchesWorthAChart = 100;
+constexpr double kBarWidth = 40;
+
+void write_heading(Page& page, std::string_view title, std::string_view rest) {
+  page.gap();
+  page.line(0, {{title, Style::Strong}, {rest, Style::Faint}});
+}
+
+std::string amount(uint64_t bytes, uint64_t blocks) {
+  return blocks == 0 ? "none" : fmt::format("{} in {}", byte_size(bytes), counted(blocks, "block"));
+}
+
+void write_memory(Page& page, const GpuUse& gpu) {
+  if (gpu.memory.empty()) return;
+  const auto columns = [](std::string_view peak, std::string_view live, std::string_view reclaimed) {
+    return fmt::format("{:>14}{:>28}{:>28}", peak, live, reclaimed);
+  };
+  write_heading(page, first_column("GPU memory"), columns("peak", "remaining", "reclaimed by a reset"));
+  for (size_t i = 0; i < std::min(gpu.memory.size(), kRowsShown + 1); ++i) {
+    const MemoryUse& use = gpu.memory[i];
+    const std::string place = use.device ? fmt::format("device {}", *use.device) : "pinned host memory";
+    page.line(0, {{first_column(fmt::format("  {} {}", use.runtime, place))},
+                  {columns(byte_size(use.peak_bytes), amount(use.live_bytes, use.live_blocks),
+                           amount(use.reclaimed_bytes, use.reclaimed_blocks))}});
+  }
+  write_omitted(page, 2, gpu.memory.size(), kRowsShown + 1);
+  if (gpu.processes.size() > 1) {
+    page.line(2, {{fmt::format("Over {}: the peak is the highest of any one, and the rest are sums.",
+                               counted(gpu.processes.size(), "process")),
+                   Style::Faint}});
+  }
+  const auto hides_leaks = [](const Process* process) {
+    const auto& memory = process->gpu.memory;
+    return process->record.leaks == 0 && std::any_of(memory.begin(), memory.end(), [](const auto& use) {
+             return use.record.live_blocks + use.record.reclaimed_blocks > 0;
+           });
+  };
+  if (std::any_of(gpu.processes.begin(), gpu.processes.end(), hides_leaks))
+    page.line(2, {{"Run with --leaks to see the lines that allocated the blocks that are never freed."}});
+}
+
+void write_functions(Page& page, const GpuUse& gpu) {
+  if (gpu.functions.empty()) return;
+  const auto columns = [](const std::array<std::string, 4>& cells) {
+    return fmt::format("{:>14}{:>14}{:>14}{:>14}", cells[0], cells[1], cells[2], cells[3]);
+  };
+  write_heading(page, first_column("GPU calls"), columns({"calls", "failed", "host time", "longest"}));
+  for (size_t i = 0; i < std::min(gpu.functions.size(), kFunctionsShown); ++i) {
+    const FunctionTime& function = gpu.functions[i];
+    page.line(0, {{first_column("  " + function.name)},
+                  {columns({with_commas(function.calls), with_commas(function.failures),
+                            duration(function.total_time), duration(function.longest_time)})}});
+  }
+  write_omitted(page, 2, gpu.functions.size(), kFunctionsShown);
+}
+
+void write_launch_rate(Page& page, const GpuUse& gpu) {
+  const LaunchRate rate = gpu.launch_rate.coarsened(kRowsShown);
+  uint64_t launches = 0;
+  std::vector<double> per_second;
+  for (const auto& interval : rate.intervals) {
+    const uint64_t time = std::min(rate.interval_time, rate.time - per_second.size() * rate.interval_time);
+    launches += interval.launches;
+    per_second.push_back(static_cast<double>(interval.launches) * 1e9 / static_cast<double>(time));
+  }
+  if (launches < kLaunchesWorthAChart || per_second.size() < 2) return;
+  const double highest = *std::max_element(per_second.begin(), per_second.end());
+  write_heading(page, "Launch rate",
+                fmt::format(" (from the first GPU call; each row is {})", duration(rate.interval_time)));
+  for (size_t i = 0; i < per_second.size(); ++i) {
+    const std::string bar(static_cast<size_t>(std::ceil(kBarWidth * (per_second[i] / highest))), '#');
+    page.line(2,
+              {{fmt::format("{:>12}  ", i == 0 ? "0" : duration(i * rate.interval_time))},
+               {fmt::format("{:<40}", bar), Style::Place},
+               {fmt::format("{:>13}/s", with_commas(static_cast<uint64_t>(std::min(per_second[i], 1e18))))},
+               {fmt::format("{:>13} in calls", duration(rate.intervals[i].time_in_calls)), Style::Faint}});
+  }
+}
+
+std::string who(const trace::ThreadIdentity& thread, const Process& process, const GpuUse& gpu) {
+  std::string text = fmt::format("thread {}", thread.id);
+  if (process.has_rank()) return text + rank_suffix(process);
+  return gpu.processes.size() > 1 ? fmt::format("{}, pid {}", text, process.pid) : text;
+}
+
+void write_pauses(Page& page, const GpuUse& gpu, const std::vector<Pause>& pauses, Span title,
+                  std::string_view relation) {
+  for (size_t i = 0; i < std::min(pauses.size(), kPausesShown) && pauses[i].record.time >= kPauseWorthShowing;
+       ++i) {
+    if (i == 0) page.gap(), page.line(0, {title});
+    const Pause& pause = pauses[i];
+    const uint64_t since =
+        pause.record.started_at - std::min(pause.record.started_at, gpu.launch_rate.started_at);
+    page.line(2, {{fmt::format("{:>12}  ", duration(pause.record.time)), Style::Strong},
+                  {fmt::format("{} {}, {}", relation, pause.function, describe_site(page, *pause.stack))},
+                  {fmt::format("  ({}; {} into the run)", who(pause.record.thread, *pause.process, gpu),
+                               duration(since)),
+                   Style::Faint}});
+  }
+}
+
+// Those that have waited longest come first.
+void write_threads_in_calls(Page& page, const GpuUse& gpu) {
+  std::vector<const GpuCalls*> threads;
+  for (const Process* process : gpu.processes) {
+    for (const GpuCalls& calls : gpu.threads.at(process)) {
+      const bool is_open =
+          process->ending.how == Ending::How::Running || (calls.in_call && !is_fault(process->ending));
+      if (is_open && !calls.recent.empty()) threads.push_back(&calls);
+    }
+  }
+  if (threads.empty()) return;
+  std::stable_sort(threads.begin(), threads.end(), [](const GpuCalls* a, const GpuCalls* b) {
+    return std::pair(!a->in_call, a->recent.back().started_at) <
+           std::pair(!b->in_call, b->recent.back().started_at);
+  });
+  write_heading(page, "Threads and their GPU calls", "");
+  for (size_t i = 0; i < std::min(threads.size(), kThreadsShown); ++i) {
+    const GpuCalls& calls = *threads[i];
+    const GpuCall& call = calls.recent.back();
+    const bool runs = calls.process->ending.how == Ending::How::Running;
+    const std::string_view in = runs ? "is in" : "was last seen in";
+    const std::string state = calls.in_call ? fmt::format("{} {}{}", in, call.function,
+                                                          call.time ? " for " + duration(*call.time) : "")
+                                            : "is in no call; its last was " + call.function;
+    page.paragraph(2, fmt::format("{} {}, called in {}.", capitalized(who(calls.thread, *calls.process, gpu)),
+                                  state, describe_site(page, *call.stack)));
+  }
+  write_omitted(page, 2, threads.size(), kThreadsShown);
+}
+
+void write_call(Page& page, const GpuCall& call) {
+  std::string outcome =
+      call.status == 0 ? "succeeded" : "returned " + describe_status(call.status, call.status_name);
+  if (call.state == State::Failed) outcome = "failed with " + describe_status(call.status, call.status_name);
+  if (call.state == State::Running) outcome = "never returned";
+  page.line(4, {{call.function, call.state == State::Ok ? Style::Plain : Style::Strong},
+                {" " + outcome, call.state == State::Ok ? Style::Plain : Style::Error},
+                {"  " + describe_site(page, *call.stack), Style::Faint}});
+}
+
+void write_calls(Page& page, const GpuCalls& calls) {
+  page.gap();
+  page.line(
+      2,
+      {{"The latest GPU calls", Style::Strong},
+       {fmt::format(" of thread {} ({} in all), oldest first:", calls.thread.id, with_commas(calls.count))}});
+  if (calls.last_failed &&
+      (calls.recent.empty() || calls.last_failed->started_at < calls.recent.front().started_at)) {
+    write_call(page, *calls.last_failed);
+    page.line(4, {{"...", Style::Faint}});
+  }
+  for (const GpuCall& call : calls.recent) write_call(page, call);
+}
+
+}  // namespace
+
+void write_gpu_context(Page& page, const GpuContext& gpu) {
+  if (gpu.calls) write_calls(page, *gpu.calls);
+  if (gpu.holders.empty()) return;
+  page.gap();
+  page.line(2, {{"The largest holders", Style::Strong}, {" at that moment:"}});
+  for (const Holder& holder : gpu.holders) {
+    page.line(
+        4,
+        {{amount(holder.bytes, holder.blocks), Style::Strong},
+         {fmt::format(" from {} in {}", holder.event.function, describe_site(page, *holder.event.stack))}});
+  }
+}
+
+void write_gpu(Page& page, const Report& report) {
+  const GpuUse& gpu = report.gpu();
+  write_memory(page, gpu);
+  write_functions(page, gpu);
+  write_launch_rate(page, gpu);
+  write_pauses(page, gpu, gpu.longest_waits, {"Longest waits in a GPU call", Style::Strong}, "in");
+  write_pauses(page, gpu, gpu.longest_gaps, {"Longest gaps between GPU calls", Style::Strong}, "before");
+  write_threads_in_calls(page, gpu);
+}
+
+}  // namespace whofreed::report
