@@ -30,3 +30,21 @@ if(CLANGXX)
   add_probe(clang4 ${CLANGXX} -gdwarf-4)
   add_probe(clang5 ${CLANGXX} -gdwarf-5)
 endif()
+
+# Device code from the vendors' compilers. It is only read, never loaded.
+function(add_kernel_probe name)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/kernel.cu)
+  add_custom_command(OUTPUT ${name}.so DEPENDS ${source} VERBATIM COMMAND ${ARGN} -shared ${source} -o ${name}.so)
+  target_sources(symbol_probes PRIVATE ${name}.so)
+endfunction()
+
+find_program(NVCC nvcc PATHS /usr/local/cuda/bin)
+if(NVCC)
+  add_kernel_probe(cuda ${NVCC} -cudart none -Xcompiler -fPIC -gencode arch=compute_80,code=sm_80
+    -gencode arch=compute_90a,code=sm_90a -gencode arch=compute_86,code=compute_86)
+endif()
+find_program(HIPCC hipcc)
+if(HIPCC)
+  add_kernel_probe(hip ${CMAKE_COMMAND} -E env HIP_PLATFORM=amd
+    ${HIPCC} -fPIC --offload-arch=gfx803 --offload-arch=gfx90a:xnack-)
+endif()
