@@ -251,8 +251,8 @@ enum class Detail : uint16_t {
                  // fail with the same status add to the count
 };
 
-// When damage came to light.
-enum class Moment : uint32_t { None, Free, QuarantineEnd, Exit, Exec, Crash };
+// When damage came to light. Signal is one from outside, such as SIGTERM.
+enum class Moment : uint32_t { None, Free, QuarantineEnd, Exit, Exec, Crash, Signal };
 
 // What a pool's, MPI's or a GPU runtime's function had to do with a crash.
 enum class CallState : uint32_t { None, Running, Threw };

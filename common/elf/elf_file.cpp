@@ -11,12 +11,13 @@ const T* first_of(std::span<const T> items, auto is_wanted) {
 
 }  // namespace
 
-ElfFile::ElfFile(const char* path) : file_(path) {
+ElfFile::ElfFile(const char* path, std::string_view build_id) : file_(path) {
   const std::span header = file_.array<Elf64_Ehdr>(0, sizeof(Elf64_Ehdr));
   if (header.empty() || !file_.bytes().starts_with(ELFMAG) || header[0].e_ident[EI_CLASS] != ELFCLASS64)
     return;
   header_ = header.data();
   sections_ = file_.array<Elf64_Shdr>(header_->e_shoff, header_->e_shnum * sizeof(Elf64_Shdr));
+  if (!build_id.empty() && build_id != this->build_id()) sections_ = {};
 }
 
 const Elf64_Shdr* ElfFile::section_of_type(uint32_t type) const {

@@ -22,7 +22,8 @@ inline bool is_defined_function(const Elf64_Sym& symbol) {
 
 class ElfFile {
  public:
-  explicit ElfFile(const char* path);
+  // If `build_id` (raw bytes) is given and is not the file's, it has no sections.
+  explicit ElfFile(const char* path, std::string_view build_id = {});
 
   [[nodiscard]] const MappedFile& file() const { return file_; }
   // Empty unless it is a 64-bit ELF file with section headers.

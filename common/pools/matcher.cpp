@@ -88,9 +88,8 @@ struct Matcher::Index {
 Matcher::Matcher(std::span<const Pool> pools) : index_(new Index{pools, NameIndex(pools)}) {}
 Matcher::~Matcher() = default;
 
-std::vector<Match> Matcher::find_in(const char* path, std::string_view build_id) const {
-  const elf::ElfFile file(path);
-  if (file.sections().empty() || (!build_id.empty() && build_id != file.build_id())) return {};
+std::vector<Match> Matcher::find_in(const elf::ElfFile& file, std::string_view path) const {
+  if (file.sections().empty()) return {};
 
   std::vector<Match> matches;
   std::vector<const Pool*> excluded;

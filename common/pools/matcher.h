@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/elf/elf_file.h"
 #include "common/pools/description.h"
 
 namespace whofreed::pools {
@@ -29,9 +30,11 @@ class Matcher {
   explicit Matcher(std::span<const Pool> pools);
   ~Matcher();
 
-  // Each address once for each pool. Nothing if the file is not ELF, or if `build_id` (raw bytes) is given
-  // and is not the file's.
-  [[nodiscard]] std::vector<Match> find_in(const char* path, std::string_view build_id = {}) const;
+  // Each address once for each pool. Nothing if the file is not ELF.
+  [[nodiscard]] std::vector<Match> find_in(const elf::ElfFile& file, std::string_view path) const;
+  [[nodiscard]] std::vector<Match> find_in(const char* path) const {
+    return find_in(elf::ElfFile(path), path);
+  }
 
  private:
   struct Index;

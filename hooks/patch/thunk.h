@@ -3,11 +3,14 @@
 // any register that they know it leaves alone, so the thunk keeps them all.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 
 #include "shim/arch/machine.h"
+#include "shim/stacks/rules.h"
 
 namespace whofreed {
 
@@ -27,11 +30,43 @@ struct Interception {
 
   [[nodiscard]] Caller caller() const { return {reinterpret_cast<uintptr_t>(this + 1), caller_fp}; }
 
-  // Among the integer and pointer arguments.
-  [[nodiscard]] uintptr_t argument(size_t position) const {
+  // Among the integer and pointer arguments. A change reaches the function.
+  [[nodiscard]] uintptr_t& argument(size_t position) {
     return position < kRegisterArguments
                ? arguments[position]
-               : reinterpret_cast<const uintptr_t*>(this + 1)[position - kRegisterArguments];
+               : reinterpret_cast<uintptr_t*>(this + 1)[position - kRegisterArguments];
+  }
+
+  template <typename State>
+  State& make_state() {
+    static_assert(sizeof(State) <= sizeof state);
+    return *new (state.data()) State;
+  }
+  template <typename State>
+  State& state_as() {
+    return *std::launder(reinterpret_cast<State*>(state.data()));
+  }
+
+  // How many bytes may hold stack arguments, which lie in the caller's frame.
+  [[nodiscard, gnu::always_inline]] ptrdiff_t callers_frame_bytes(uintptr_t most) const {
+    constexpr uintptr_t kIfUnknown = 128;
+    const Caller from = caller();
+    const FrameRule rule = rule_at(return_address);
+    uintptr_t bytes = kIfUnknown;
+    if (rule.kind == FrameRule::Kind::FromSp) {
+      bytes = rule.offset - sizeof(uintptr_t);
+    } else if (rule.kind == FrameRule::Kind::FromFp || rule.kind == FrameRule::Kind::Realigned) {
+      bytes = from.fp - from.sp;
+    } else if (!is_readable(from.sp + bytes - 1)) {
+      bytes = round_up(from.sp, kPageSize) - from.sp;
+    }
+    return static_cast<ptrdiff_t>(round_down(std::min(bytes, most), sizeof(uintptr_t)));
+  }
+
+  // For a function whose arguments are all integers and pointers.
+  static constexpr ptrdiff_t stack_bytes_of(size_t argument_count) {
+    return static_cast<ptrdiff_t>((std::max(argument_count, kRegisterArguments) - kRegisterArguments) *
+                                  sizeof(uintptr_t));
   }
 };
 
@@ -39,18 +74,21 @@ static_assert(offsetof(Interception, original) == 200 && offsetof(Interception, 
               sizeof(Interception) == 312);
 
 inline constexpr ptrdiff_t kSkipCall = -1;
+inline constexpr ptrdiff_t kJumpToOriginal = -2;  // with no frame of the thunk's, and no handler after it
 
-extern "C" {
+// Each kind of hook has a copy of the thunk, with three handlers.
+//
+// `before` sets `original`, and gives how many bytes above the return address may hold arguments, or one of
+// the constants above. `unwind` is the thunk's personality routine, which unwinders call as they pass.
+#define WHOFREED_DECLARE_THUNK(kind)                                                          \
+  extern "C" void whofreed_##kind##_thunk();                                                  \
+  extern "C" ptrdiff_t whofreed_before_##kind##_call(Interception& frame);                    \
+  extern "C" void whofreed_after_##kind##_call(Interception& frame);                          \
+  extern "C" int whofreed_##kind##_unwind(int version, int actions, uint64_t exception_class, \
+                                          const void* exception)
 
-void whofreed_thunk();
-
-// Sets `original`, and gives how many bytes above the return address may hold arguments; or kSkipCall.
-ptrdiff_t whofreed_before_call(Interception& frame);
-void whofreed_after_call(Interception& frame);
-
-// The thunk's personality routine, which unwinders call as they pass.
-int whofreed_on_unwind(int version, int actions, uint64_t exception_class, const void* exception,
-                       void* context);
-}
+WHOFREED_DECLARE_THUNK(pool);
+WHOFREED_DECLARE_THUNK(mpi);
+WHOFREED_DECLARE_THUNK(gpu);
 
 }  // namespace whofreed

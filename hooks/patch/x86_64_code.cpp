@@ -32,6 +32,22 @@ bool may_reach_callers_frame(const Instruction& instruction) {
          raw.disp.value >= rule.offset - static_cast<int>(sizeof(uintptr_t));
 }
 
+bool is_short_jump(uint8_t opcode) {
+  return (opcode & 0xf0) == 0x70 || (opcode & 0xfc) == 0xe0 || opcode == 0xeb;
+}
+
+// Far quicker than decoding: whether any bytes, taken for a branch's distance, lead to [function, end).
+bool has_distance_to_start(uintptr_t function, size_t size, uintptr_t end) {
+  for (uintptr_t next = function + 2; next <= function + size; ++next) {
+    if (is_short_jump(load<uint8_t>(next - 2)) && next + load<int8_t>(next - 1) - function < end - function)
+      return true;
+    if (next > function + sizeof(int32_t) &&
+        next + load<int32_t>(next - sizeof(int32_t)) - function < end - function)
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool load_decoder() {
@@ -56,6 +72,8 @@ std::optional<Instruction> decode(uintptr_t address, ReadablePages& readable) {
 }
 
 bool is_branched_into(uintptr_t function, size_t size, uintptr_t patched_end, ReadablePages& readable) {
+  if (size != 0 && readable.contains(function, size) && !has_distance_to_start(function, size, patched_end))
+    return false;
   for (uintptr_t at = function; at < function + (size != 0 ? size : kScannedIfSizeUnknown);) {
     const std::optional<Instruction> instruction = decode(at, readable);
     at = instruction ? instruction->end() : at + 1;
@@ -79,8 +97,9 @@ bool may_branch_to(uintptr_t function, size_t size, uintptr_t target) {
   return false;
 }
 
-bool may_read_stack_arguments(uintptr_t function, size_t size, ReadablePages& readable) {
-  if (size == 0 || size > kLongestAnalysed) return true;
+bool may_read_stack_arguments(uintptr_t function, size_t size) {
+  if (size == 0 || size > kLongestAnalysed || !load_decoder()) return true;
+  ReadablePages readable;
   for (uintptr_t at = function; at < function + size;) {
     const std::optional<Instruction> instruction = decode(at, readable);
     if (!instruction || may_reach_callers_frame(*instruction)) return true;

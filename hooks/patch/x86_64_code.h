@@ -29,8 +29,7 @@ bool load_decoder();
 
 std::optional<Instruction> decode(uintptr_t address, ReadablePages& readable);
 
-// In these two, `size` is 0 if it is not known.
+// `size` is 0 if it is not known.
 bool is_branched_into(uintptr_t function, size_t size, uintptr_t patched_end, ReadablePages& readable);
-bool may_read_stack_arguments(uintptr_t function, size_t size, ReadablePages& readable);
 
 }  // namespace whofreed

@@ -5,7 +5,6 @@
 
 #include "hooks/patch/code_pages.h"
 #include "hooks/patch/patcher.h"
-#include "hooks/patch/thunk.h"
 #include "hooks/patch/x86_64_code.h"
 #include "shim/base/memory.h"
 
@@ -116,7 +115,7 @@ Prologue read_prologue(uintptr_t start, uintptr_t function_end, ReadablePages& r
 
 }  // namespace
 
-std::string_view Patch::prepare(uintptr_t function, size_t size, const void* context) {
+std::string_view Patch::prepare(uintptr_t function, size_t size, void (*thunk)(), const void* context) {
   if (!load_decoder()) return "Zydis could not be loaded";
   ReadablePages readable;
   // endbr64 stays where indirect calls land.
@@ -127,12 +126,11 @@ std::string_view Patch::prepare(uintptr_t function, size_t size, const void* con
   if (is_branched_into(function, size, at_ + kJumpBytes, readable))
     return "it branches back into its first bytes";
 
-  may_read_stack_arguments_ = may_read_stack_arguments(function, size, readable);
   const uintptr_t start = reserve_code_near(function, kStubBytes);
   if (start == 0) return "there is no room for code near it";
   Assembly code(start);
   code.word(address_of(context));
-  code.word(reinterpret_cast<uintptr_t>(whofreed_thunk));
+  code.word(reinterpret_cast<uintptr_t>(thunk));
   code.word(prologue.end);
   stub_ = code.here();
   code.relative({0xff, 0x35}, start);                      // push the context

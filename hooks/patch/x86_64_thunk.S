@@ -3,6 +3,7 @@
 #define ORIGINAL (200 - FRAME)
 #define REGISTERS (208 - FRAME)
 #define ARGUMENTS 24
+#define SKIP_CALL -1
 
 // The handlers touch vector registers only inside `aside`, which saves them.
         .macro  save
@@ -30,14 +31,14 @@
         call    \name
         .endm
 
-        .text
-        .globl  whofreed_thunk, whofreed_thunk_return
-        .hidden whofreed_thunk, whofreed_thunk_return
-        .type   whofreed_thunk, @function
+        .macro  thunk kind
+        .globl  whofreed_\kind\()_thunk, whofreed_\kind\()_thunk_return
+        .hidden whofreed_\kind\()_thunk, whofreed_\kind\()_thunk_return
+        .type   whofreed_\kind\()_thunk, @function
         .p2align 4
-whofreed_thunk:
+whofreed_\kind\()_thunk:
         .cfi_startproc
-        .cfi_personality 0x1b, whofreed_on_unwind
+        .cfi_personality 0x1b, whofreed_\kind\()_unwind
         .cfi_def_cfa_offset 16
         endbr64
         push    %rbp
@@ -47,9 +48,9 @@ whofreed_thunk:
         .cfi_def_cfa_register %rbp
         sub     $FRAME, %rsp
         save
-        handler whofreed_before_call
+        handler whofreed_before_\kind\()_call
         test    %rax, %rax
-        js      3f
+        js      5f
 
         // A copy of the stack arguments, aligned as the caller had them.
         lea     FRAME + ARGUMENTS + 63(%rax), %rcx
@@ -71,17 +72,36 @@ whofreed_thunk:
 
 4:      restore
         call    *ORIGINAL(%rbp)
-whofreed_thunk_return:
+whofreed_\kind\()_thunk_return:
         save
-        handler whofreed_after_call
+        handler whofreed_after_\kind\()_call
 3:      restore
+        .cfi_remember_state
         leave
         .cfi_def_cfa %rsp, 16
         .cfi_restore %rbp
         lea     8(%rsp), %rsp
         .cfi_def_cfa_offset 8
         ret
+
+        .cfi_restore_state
+5:      cmp     $SKIP_CALL, %rax
+        je      3b
+        mov     ORIGINAL(%rbp), %rax
+        mov     %rax, 8(%rbp)
+        restore
+        leave
+        .cfi_def_cfa %rsp, 16
+        .cfi_restore %rbp
+        lea     8(%rsp), %rsp
+        .cfi_def_cfa_offset 8
+        jmp     *-8(%rsp)
         .cfi_endproc
-        .size   whofreed_thunk, . - whofreed_thunk
+        .size   whofreed_\kind\()_thunk, . - whofreed_\kind\()_thunk
+        .endm
+
+        .text
+        thunk   pool
+        thunk   mpi
 
         .section .note.GNU-stack, "", @progbits

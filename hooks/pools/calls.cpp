@@ -2,7 +2,6 @@
 #include <unwind.h>
 
 #include <algorithm>
-#include <new>
 
 #include "hooks/patch/thunk.h"
 #include "hooks/pools/pool_hook.h"
@@ -17,18 +16,15 @@ using pools::Success;
 using trace::PoolRole;
 
 constexpr uintptr_t kMostStackArguments = 512;
-constexpr uintptr_t kUnknownCallersArguments = 128;
 
 struct State {
   PoolCall call;
   uintptr_t place;
 };
 
-static_assert(sizeof(State) <= sizeof(Interception::state));
-
 const PoolHook& hook_of(const Interception& frame) { return *static_cast<const PoolHook*>(frame.context); }
 
-[[gnu::always_inline]] inline uintptr_t value_of(const Interception& frame, pools::Argument argument,
+[[gnu::always_inline]] inline uintptr_t value_of(Interception& frame, pools::Argument argument,
                                                  uintptr_t absent = 0) {
   if (!argument.is_given()) return absent;
   const uintptr_t value = frame.argument(argument.position);
@@ -59,20 +55,6 @@ bool has_succeeded(Success success, uintptr_t result) {
   return success.test == Success::Test::Always || (static_cast<uint8_t>(result) != 0) == (success.value != 0);
 }
 
-// Stack arguments lie in the caller's frame.
-[[gnu::always_inline]] inline uintptr_t stack_argument_bytes(Caller caller) {
-  const FrameRule rule = rule_at(caller.pc());
-  uintptr_t bytes = kUnknownCallersArguments;
-  if (rule.kind == FrameRule::Kind::FromSp) {
-    bytes = rule.offset - sizeof(uintptr_t);
-  } else if (rule.kind == FrameRule::Kind::FromFp || rule.kind == FrameRule::Kind::Realigned) {
-    bytes = caller.fp - caller.sp;
-  } else if (!is_readable(caller.sp + bytes - 1)) {
-    bytes = round_up(caller.sp, kPageSize) - caller.sp;
-  }
-  return round_down(std::min(bytes, kMostStackArguments), sizeof(uintptr_t));
-}
-
 // A refused free seems to succeed, and a refused realloc to fail.
 void make_up_result(Interception& frame, const pools::Convention& convention) {
   const bool succeeds = convention.role == PoolRole::Free;
@@ -91,10 +73,10 @@ void make_up_result(Interception& frame, const pools::Convention& convention) {
 
 }  // namespace
 
-ptrdiff_t whofreed_before_call(Interception& frame) {
+ptrdiff_t whofreed_before_pool_call(Interception& frame) {
   const PoolHook& hook = hook_of(frame);
   const pools::Convention& convention = hook.convention;
-  State& state = *new (frame.state.data()) State;
+  auto& state = frame.make_state<State>();
   PoolCall& call = state.call;
   frame.original = hook.patch.original();
   state.place = value_of(frame, convention.place);
@@ -115,16 +97,16 @@ ptrdiff_t whofreed_before_call(Interception& frame) {
     notice_loader_call(call.block);
   }
   if (begin_pool_call(call)) [[likely]] {
-    return hook.patch.needs_stack_arguments() ? static_cast<ptrdiff_t>(stack_argument_bytes(call.caller)) : 0;
+    return hook.has_stack_arguments ? frame.callers_frame_bytes(kMostStackArguments) : 0;
   }
   make_up_result(frame, convention);
   return kSkipCall;
 }
 
-void whofreed_after_call(Interception& frame) {
+void whofreed_after_pool_call(Interception& frame) {
   const PoolHook& hook = hook_of(frame);
   const pools::Convention& convention = hook.convention;
-  State& state = *std::launder(reinterpret_cast<State*>(frame.state.data()));
+  auto& state = frame.state_as<State>();
   const bool succeeded = has_succeeded(convention.success, frame.result);
   uintptr_t block = 0;
   if (succeeded && (convention.role == PoolRole::Alloc || convention.role == PoolRole::Realloc)) {
@@ -134,8 +116,7 @@ void whofreed_after_call(Interception& frame) {
   end_pool_call(state.call, succeeded, block);
 }
 
-int whofreed_on_unwind(int /*version*/, int actions, uint64_t /*exception_class*/, const void* exception,
-                       void* /*context*/) {
+int whofreed_pool_unwind(int /*version*/, int actions, uint64_t /*exception_class*/, const void* exception) {
   if ((actions & _UA_CLEANUP_PHASE) != 0) abandon_pool_call(exception);
   return _URC_CONTINUE_UNWIND;
 }

@@ -11,6 +11,7 @@ struct PoolHook {
   EntryPoint entry;
   pools::Convention convention;
   pools::Handles handles;
+  bool has_stack_arguments;  // perhaps
   Patch patch;
 };
 

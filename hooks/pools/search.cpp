@@ -1,10 +1,11 @@
-// Finds the described functions in each module as it is loaded, and patches them.
+#include "hooks/pools/search.h"
+
 #include <algorithm>
 #include <new>
 
 #include "common/pools/matcher.h"
-#include "hooks/export.h"
 #include "hooks/operator_forms.h"
+#include "hooks/patch/thunk.h"
 #include "hooks/pools/pool_hook.h"
 #include "shim/base/lock.h"
 #include "shim/process/module_watch.h"
@@ -97,7 +98,8 @@ void hook_match(const Module& module, const pools::Match& match) {
   } else if (!module.contains(place.address())) {
     entry.reason = "its address is outside the module";
   } else {
-    entry.reason = hook->patch.prepare(place.address(), match.size, hook);
+    hook->has_stack_arguments = may_read_stack_arguments(place.address(), match.size);
+    entry.reason = hook->patch.prepare(place.address(), match.size, whofreed_pool_thunk, hook);
   }
   entry.state = entry.reason.empty() ? HookState::Hooked : HookState::Refused;
   // The record must be there before the first call is.
@@ -139,20 +141,22 @@ void note_array_operators(const Module& module, std::span<const pools::Match> ma
   (are_apart ? pool->tells_arrays_apart : pool->forwards_arrays) = true;
 }
 
-void search_module(const link_map& object, const Module& module) {
+}  // namespace
+
+bool are_pool_descriptions_loaded() { return search != nullptr; }
+
+void hook_pools(const link_map& object, const Module& module, const elf::ElfFile& file) {
   if (are_pools_wanted()) cite_module(module.id);
   notice_operators_of(object);
   // The heap's own hooks stand in front of these, and no built-in pool is in glibc.
   const bool is_glibc = &object == &libc_object() || is_in_loader(module.start);
   const bool is_behind_shim = is_glibc || has_ordinary_operators(object);
   if (is_glibc && !are_pools_wanted()) return;
-  std::vector<pools::Match> matches = search->matcher.find_in(module.path.data(), module.build_id);
+  std::vector<pools::Match> matches = search->matcher.find_in(file, module.path);
   std::erase_if(matches, [&](const pools::Match& match) { return match.pool->is_heap && is_behind_shim; });
   note_array_operators(module, matches);
   for (const pools::Match& match : matches) hook_match(module, match);
 }
-
-}  // namespace
 
 void load_pool_descriptions() {
   void* room = permanent<Search>();
@@ -173,23 +177,6 @@ void load_pool_descriptions() {
         ++hook->entry.pool->unhooked_allocs;
     }
   }
-}
-
-void watch_new_modules() {
-  if (search == nullptr || (Lock(), first_unsearched_object()) == nullptr) return;
-  aside([] {
-    while (const link_map* object = first_unsearched_object()) {
-      const Module* module = mark_searched(*object);
-      if (module != nullptr && !module->is_shim) search_module(*object, *module);
-    }
-  });
-}
-
-// Almost every module calls this, for gprof, before its constructors. So the shim starts before a constructor
-// uses a pool, even if nothing has called malloc yet.
-WHOFREED_HOOK void __gmon_start__() {
-  ensure_started();
-  watch_new_modules();
 }
 
 }  // namespace whofreed

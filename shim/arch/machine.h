@@ -65,10 +65,10 @@ class VectorState {
   alignas(64) std::array<std::byte, 4096> area_{};
 };
 
-extern "C" void whofreed_thunk_return();
+extern "C" void whofreed_pool_thunk_return();
 
-// Where a patched function returns to.
-inline uintptr_t thunk_return_address() { return reinterpret_cast<uintptr_t>(whofreed_thunk_return); }
+// Where a pool's patched function returns to.
+inline uintptr_t thunk_return_address() { return reinterpret_cast<uintptr_t>(whofreed_pool_thunk_return); }
 
 extern "C" void whofreed_call_on_stack(void* argument, void (*function)(void*), void* stack_top);
 

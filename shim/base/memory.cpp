@@ -94,4 +94,8 @@ bool is_readable(uintptr_t address) {
          kernel(SYS_rt_sigprocmask, -1, round_down(address, kSetSize), nullptr, kSetSize) == -EINVAL;
 }
 
+bool is_mapped(uintptr_t address) {
+  return kernel(SYS_msync, round_down(address, kPageSize), kPageSize, MS_ASYNC) != -ENOMEM;
+}
+
 }  // namespace whofreed

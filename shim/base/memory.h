@@ -66,6 +66,9 @@ std::string_view keep_text(std::string_view text);
 // Asks the kernel, so it costs a system call.
 bool is_readable(uintptr_t address);
 
+// Whether anything is mapped there, readable or not. Costs a system call too.
+bool is_mapped(uintptr_t address);
+
 // Remembers which pages is_readable has approved. Valid when zeroed.
 class ReadablePages {
  public:

@@ -4,6 +4,7 @@
 #include "shim/heap/steps.h"
 #include "shim/loader/modules.h"
 #include "shim/process/module_watch.h"
+#include "shim/ranks/heap_summary.h"
 #include "shim/record/process_record.h"
 
 namespace whofreed {
@@ -21,6 +22,7 @@ bool enter_block(const Call& call, uintptr_t address, const Request& request, So
   Label label = label_for(request.form, source);
   if (backend.pads() && source == Source::Next) label.qualifier |= glibc_header_digest(address);
   if (!heap.ledger.insert(address, request.size, span_of(request.size), actor, label)) return false;
+  if (summarises_heap) summarise_block(address, request.size);
   count_allocation(call, request.size);
   return true;
 }
@@ -28,6 +30,9 @@ bool enter_block(const Call& call, uintptr_t address, const Request& request, So
 void* allocate_small(const Call& call, const Request& request) {
   if (is_in_loader(call.caller().pc())) [[unlikely]] {
     watch_new_modules();
+  }
+  if (summarises_heap) [[unlikely]] {
+    summarise_request(call, request.size);
   }
   if (request.size > Backend::kLargestSmall || request.alignment > Backend::kLargestSmallAlignment ||
       call.is_nested() || this_thread.has_ended) [[unlikely]] {

@@ -41,6 +41,7 @@ void Backend::choose(bool want_mimalloc) {
   next_aligned_alloc.look_up();
   next_posix_memalign.look_up();
 
+  first_break_ = kernel(SYS_brk, 0);
   library_ = foreign_allocator();
   if (library_ == nullptr && (is_idle || !redirect_libc_symbols(kLibcFunctions))) {
     library_ = &libc_object();
@@ -78,7 +79,13 @@ bool Backend::load_mimalloc() {
          mimalloc_.bind(mi_heap_malloc_aligned_, "mi_heap_malloc_aligned") &&
          mimalloc_.bind(mi_usable_size_, "mi_usable_size") &&
          mimalloc_.bind(mi_thread_done_, "mi_thread_done") &&
+         mimalloc_.bind(mi_is_in_heap_region_, "mi_is_in_heap_region") &&
          mimalloc_.bind(mi_heap_get_default_, "mi_heap_get_default");
+}
+
+bool Backend::holds(uintptr_t address) const {
+  if (mi_is_in_heap_region_ != nullptr && mi_is_in_heap_region_(pointer_to(address))) return true;
+  return address >= first_break_ && address < static_cast<uintptr_t>(kernel(SYS_brk, 0));
 }
 
 void Backend::start_thread() const {

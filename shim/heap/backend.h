@@ -71,6 +71,9 @@ class Backend {
     return uses_mimalloc() ? mi_usable_size_(pointer_to(address)) : 0;
   }
 
+  // Whether the memory is still the heap's, though no block may be there.
+  [[nodiscard]] bool holds(uintptr_t address) const;
+
   // For when mimalloc's own data may be unsound. Its blocks stay valid, but are never reused.
   void abandon_mimalloc() { uses_mimalloc_ = false; }
 
@@ -99,6 +102,8 @@ class Backend {
   size_t (*mi_usable_size_)(void*) = nullptr;
   void* (*mi_heap_get_default_)() = nullptr;
   void (*mi_thread_done_)() = nullptr;
+  bool (*mi_is_in_heap_region_)(const void*) = nullptr;
+  uintptr_t first_break_ = 0;
   const link_map* library_ = nullptr;
   PrivateLibrary mimalloc_;
 };

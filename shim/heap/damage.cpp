@@ -3,7 +3,6 @@
 #include <atomic>
 #include <utility>
 
-#include "shim/base/kernel.h"
 #include "shim/heap/heap.h"
 #include "shim/record/evidence.h"
 
@@ -141,12 +140,24 @@ void report_changed_header(const Call& call, const Block& block) {
   evidence.record();
 }
 
-// A bug that repeats without end must not use up all memory.
+}  // namespace
+
 bool is_out_of_room_to_withhold(const Block& block) {
   return withheld_bytes.fetch_add(guarded_span(block.size)) > kMostWithheldBytes;
 }
 
-}  // namespace
+void expect_damage(const Block& block, uintptr_t from, uintptr_t to) {
+  constexpr uintptr_t kFurthest = uintptr_t{64} << 20;
+  from = std::max(from, block.address - std::min(block.address, kFurthest));
+  to = std::min(to, block.end() + kFurthest);
+  // Its lists of unused blocks run through the neighbours.
+  if (from < block.address || to > block.address + span_of(block.size)) backend.abandon_mimalloc();
+  heap.ledger.set_flag(block.address, kDamageReported);
+  // The write may end in the guard of the block before it, or in glibc's word before the next.
+  heap.ledger.for_each_overlapping(
+      from < block.address ? from - guarded_span(0) : block.address, to + sizeof(size_t),
+      [](const Block& other) { heap.ledger.set_flag(other.address, kDamageReported); });
+}
 
 bool check_guard_at_free(const Call& call, const Block& block) {
   if (!call.can_report()) return true;
@@ -177,8 +188,6 @@ bool report_write_after_free(uintptr_t address, trace::Moment moment) {
 }
 
 void check_all_blocks(trace::Moment moment) {
-  // A handler that freed a block would wait for this very scan.
-  const BlockedSignals blocked;
   const ScanPause pause;
   // The program may have protected pages, or kept them from a forked child.
   ReadablePages readable;
@@ -191,7 +200,10 @@ void check_all_blocks(trace::Moment moment) {
     });
   }
   for (const Workspace* workspace = first_workspace(); workspace != nullptr; workspace = workspace->next) {
-    if (workspace != this_thread.workspace && !ScanPause::is_still(*workspace)) continue;
+    // A signal may have stopped this thread halfway through a change to its quarantine.
+    if (workspace == this_thread.workspace ? workspace->call != nullptr && moment == trace::Moment::Signal
+                                           : !ScanPause::is_still(*workspace))
+      continue;
     workspace->quarantine.for_each([&](const Quarantine::Entry& entry) {
       if (readable.contains(entry.address(), entry.checked_length()) && !entry.is_unchanged()) {
         report_write_after_free(entry.address(), moment);

@@ -13,6 +13,13 @@ inline constexpr BlockFlag kDamageReported = kOwnMeaning;
 bool check_guard_at_free(const Call& call, const Block& block);
 bool report_write_after_free(uintptr_t address, trace::Moment moment);
 
+// Counts the block as withheld. A bug that repeats without end must not use up all memory.
+bool is_out_of_room_to_withhold(const Block& block);
+
+// A write to [from, to) that was meant for `block` has been reported, so what it damages is no further
+// finding.
+void expect_damage(const Block& block, uintptr_t from, uintptr_t to);
+
 // Checks every live block and every quarantine. Other threads may go on, but their frees wait.
 void check_all_blocks(trace::Moment moment);
 

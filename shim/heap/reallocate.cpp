@@ -3,6 +3,7 @@
 
 #include "shim/heap/steps.h"
 #include "shim/pools/chunks.h"
+#include "shim/ranks/heap_summary.h"
 
 namespace whofreed {
 namespace {
@@ -63,6 +64,7 @@ void* move_block(const Call& call, const Block& block, size_t size, bool is_soun
     return refuse_release(call, address, block, {}) ? replace_bad_block(call, address, size)
                                                     : reallocate_by_next(call, address, size);
   }
+  if (summarises_heap) summarise_request(call, size);
   const bool is_sound = check_released(call, block, {});
   void* result = nullptr;
   if (is_sound && !call.is_nested() && stays_in_small_block(block, size) &&

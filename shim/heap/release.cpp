@@ -1,12 +1,13 @@
 #include <algorithm>
 
 #include "shim/base/lock.h"
+#include "shim/buffers/in_flight.h"
 #include "shim/heap/steps.h"
 #include "shim/loader/modules.h"
-#include "shim/pools/bad_release.h"
 #include "shim/pools/chunks.h"
 #include "shim/stacks/rules.h"
 #include "shim/tracking/bad_free.h"
+#include "shim/tracking/runtime_allocator.h"
 
 namespace whofreed {
 namespace {
@@ -71,6 +72,12 @@ bool can_read(const Block& block, size_t length) {
   if (!refuse_release(call, address, block, how)) backend.give_back(address, Source::Next);
 }
 
+Found block_of_another_allocator(const Call& call, uintptr_t address) {
+  if (call.is_nested() || (first_pool() == nullptr && first_runtime_allocator() == nullptr)) return {};
+  const Found found = live_block_elsewhere(address, nullptr);
+  return found.allocator != &heap && found.block.address == address ? found : Found{};
+}
+
 // A foreign allocator has functions of its own, so only a pointer that it cannot have made is known to be
 // bad.
 bool is_certainly_no_block(const Call& call, uintptr_t address) {
@@ -88,7 +95,11 @@ bool check_released(const Call& call, const Block& block, Release how) {
     wait_for_scan(call.workspace());
   }
   if (!matches(block, how)) report_mismatch(call, block.address, block, how);
-  return !backend.pads() || check_guard_at_free(call, block);
+  if ((block.flags & kHoldsBlocks) != 0) check_heap_block_was_not_lent(call, block);
+  const bool is_sound = !backend.pads() || check_guard_at_free(call, block);
+  if (!report_free_in_flight(call, heap, block)) return is_sound;
+  heap.ledger.set_flag(block.address, kDamageReported);
+  return is_out_of_room_to_withhold(block);
 }
 
 void retire_block(const Call& call, const Block& block) {
@@ -122,8 +133,13 @@ bool refuse_release(const Call& call, uintptr_t address, const Block& known, Rel
       return true;
     }
   }
-  if (!known.is_freed() && !backend.sees_all() && !is_certainly_no_block(call, address)) return false;
-  if (!report_pool_block_given_to_heap(call, address)) report_bad_free(call, heap, address, known);
+  const Found other = block_of_another_allocator(call, address);
+  // A pool may have passed on a block that a foreign allocator made unseen.
+  const bool is_runtimes = other.allocator != nullptr && !other.allocator->is_pool;
+  if (!is_runtimes && !known.is_freed() && !backend.sees_all() && !is_certainly_no_block(call, address))
+    return false;
+  other.allocator != nullptr ? report_wrong_allocator(call, *other.allocator, other.block)
+                             : report_bad_free(call, heap, address, known);
   return true;
 }
 

@@ -37,6 +37,8 @@ struct AllocatorKind {
   const char* name;
   bool is_pool;
   bool has_handles;  // its blocks are numbers, not memory
+  // Null, or adds what a finding should say about one of its blocks.
+  void (*describe)(const AllocatorKind& allocator, trace::Finding& finding);
 };
 
 // Instances number their handles alike, so a small one is known by the two together, above all real

@@ -58,6 +58,12 @@ void Ledger::erase(uintptr_t address) {
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes a slot
+void Ledger::forget_freed(uintptr_t address) {
+  if (Place place = locate(address); place.state() == Block::State::Freed)
+    place.slot->status.compare_exchange_strong(place.status, 0);
+}
+
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes a slot
 Block Ledger::set_flag(uintptr_t address, BlockFlag flag, bool on) {
   const uint64_t bit = uint64_t{flag} << Slot::kFlagsShift;
   for (;;) {

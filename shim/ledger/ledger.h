@@ -125,6 +125,8 @@ class Ledger {
   [[nodiscard]] Block containing(uintptr_t address) const;
 
   void erase(uintptr_t address);
+  // Leaves a live block alone, even one that has just come.
+  void forget_freed(uintptr_t address);
 
   // Gives the block as it was before.
   Block set_flag(uintptr_t address, BlockFlag flag, bool on = true);

@@ -24,7 +24,7 @@ constinit size_t module_count;
 constinit WordMap id_by_object;
 constinit const Module* last_found;
 
-// The objects whose pools have been looked for.
+// The objects that have been searched for functions to patch.
 constinit WordMap searched_objects;
 
 constinit std::array<const Module*, 4> private_modules{};

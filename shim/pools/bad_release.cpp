@@ -81,7 +81,7 @@ class Judge {
   // to one to show otherwise.
   [[nodiscard]] bool may_be_reused_unseen(const Block& block) const {
     if (!pool_.traits.is_heap) return false;
-    if (pool_.remark(address_) != fingerprint(block)) return true;
+    if (pool_.remarks.find(address_) != fingerprint(block)) return true;
     const std::array sites_involved{call_.actor().site, block.freed.site, block.allocated.site};
     return is_own_operator() && pool_.may_be_inlined &&
            std::none_of(sites_involved.begin(), sites_involved.end(), is_direct_call_in_module);
@@ -188,7 +188,7 @@ void check_own_heap_release(const Call& call, const PoolCall& pool_call) {
   const Block& block = pool_call.released;
   const Allocator& level = pool.all_levels[pool_call.level];
   if ((level.ledger.find(block.address).flags & kChunkEnded) == 0) {
-    pool.set_remark(block.address, fingerprint(block));
+    pool.remarks.store(block.address, fingerprint(block));
   }
   const auto allocated = static_cast<Family>(block.label.family);
   const Family released = pool_call.entry->family;
@@ -200,14 +200,6 @@ void check_own_heap_release(const Call& call, const PoolCall& pool_call) {
   evidence.add_block(block);
   evidence.finding.detail = trace::Detail::WrongFamily;
   evidence.record();
-}
-
-bool report_pool_block_given_to_heap(const Call& call, uintptr_t address) {
-  if (first_pool() == nullptr || call.is_nested()) return false;
-  const Found found = live_block_elsewhere(address, nullptr);
-  if (found.allocator == nullptr || !found.allocator->is_pool || found.block.address != address) return false;
-  report_wrong_allocator(call, *found.allocator, found.block);
-  return true;
 }
 
 }  // namespace whofreed

@@ -18,7 +18,4 @@ void judge_after_release(const Call& call, const PoolCall& pool_call);
 // After a module's own free or delete has taken back a live block.
 void check_own_heap_release(const Call& call, const PoolCall& pool_call);
 
-// For the heap's free: reports it if `address` is a pool's live block.
-bool report_pool_block_given_to_heap(const Call& call, uintptr_t address);
-
 }  // namespace whofreed

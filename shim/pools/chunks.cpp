@@ -1,6 +1,7 @@
 #include "shim/pools/chunks.h"
 
 #include "shim/heap/heap.h"
+#include "shim/tracking/runtime_allocator.h"
 
 namespace whofreed {
 namespace {
@@ -11,6 +12,9 @@ constinit std::atomic<uint32_t> chunks_ended;
 template <typename Visit>
 void for_each_allocator(Visit visit) {
   visit(heap, nullptr);
+  for (RuntimeAllocator* each = first_runtime_allocator(); each != nullptr; each = each->next) {
+    if (each->bounds != Bounds::None) visit(*each, nullptr);
+  }
   for (Pool* pool = first_pool(); pool != nullptr; pool = pool->next) {
     if (pool->traits.has_handles || !pool->has_allocated.load(std::memory_order_relaxed)) continue;
     for (Allocator& level : pool->levels()) visit(level, pool);
@@ -92,7 +96,7 @@ void end_blocks_of(const Call& call, Pool& pool, Instance& instance) {
 
 Found live_block_elsewhere(uintptr_t address, const Pool* except) {
   Found innermost;
-  for_each_allocator([&](const Allocator& allocator, const Pool* pool) {
+  for_each_allocator([&](Allocator& allocator, const Pool* pool) {
     if (pool != nullptr && pool == except) return;
     const Block block = allocator.ledger.containing(address);
     if (block.is_live() && (innermost.allocator == nullptr || block.size < innermost.block.size))

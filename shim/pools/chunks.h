@@ -1,5 +1,5 @@
-// Pools cut their blocks from chunks, which are blocks of the heap or of other pools. A chunk's end is theirs
-// too.
+// Pools cut their blocks from chunks, which are blocks of the heap, of a runtime or of other pools. A chunk's
+// end is theirs too.
 #pragma once
 
 #include "shim/pools/pool.h"
@@ -15,12 +15,7 @@ void end_blocks_in(const Call& call, const Block& chunk);
 
 void end_blocks_of(const Call& call, Pool& pool, Instance& instance);
 
-struct Found {
-  const Allocator* allocator = nullptr;
-  Block block;
-};
-
-// The innermost live block around `address` among the heap and the pools other than `except`, which may be
+// The innermost live block around `address` among all allocators but the pool `except`, which may be
 // null.
 Found live_block_elsewhere(uintptr_t address, const Pool* except);
 

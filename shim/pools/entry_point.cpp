@@ -33,6 +33,9 @@ void refuse_entry_point(EntryPoint& entry, std::string_view reason) {
 
 void record_entry_point(EntryPoint& entry) {
   if (entry.allocates() && entry.state != trace::HookState::Wanted) entry.pool->has_hooked_alloc = true;
+  if (!entry.allocates() && entry.state != trace::HookState::Wanted &&
+      entry.state != trace::HookState::Refused)
+    entry.pool->has_hooked_free = true;
   if (entry.role != trace::PoolRole::Reset) entry.function.frees_from = entry.pool->all_levels[0].name;
   write(entry);
   is_any_wanted |= entry.state == trace::HookState::Wanted;

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "shim/base/word_map.h"
+#include "shim/ledger/remarks.h"
 #include "shim/pools/instance.h"
 #include "shim/tracking/allocator.h"
 
@@ -37,18 +38,9 @@ struct Pool {
     return !traits.is_inlined && !misses_allocations && unhooked_allocs == 0;
   }
 
-  void set_remark(uintptr_t address, uint64_t value) {
-    remarks.insert(address, 0, 0, {},
-                   {.source = static_cast<uint8_t>(value >> 32), .qualifier = static_cast<uint32_t>(value)});
-  }
-  [[nodiscard]] uint64_t remark(uintptr_t address) const {
-    const Label label = remarks.find(address).label;
-    return uint64_t{label.source} << 32 | label.qualifier;
-  }
-
   // Handles may be neighbouring numbers whatever their sizes, so the ledger has them without.
   [[nodiscard]] size_t size_of(const Block& block) const {
-    return traits.has_handles ? remark(block.address) : block.size;
+    return traits.has_handles ? remarks.find(block.address) : block.size;
   }
   [[nodiscard]] Block with_size(Block block) const {
     block.size = size_of(block);
@@ -62,6 +54,7 @@ struct Pool {
   std::atomic<bool> misses_allocations;
   std::atomic<bool> may_be_inlined;  // the compiler was free to inline an allocating function
   std::atomic<bool> has_hooked_alloc;
+  std::atomic<bool> has_hooked_free;
   std::atomic<bool> has_allocated;
   std::atomic<bool> has_freed;
   std::atomic<bool> hands_out_chunks;  // some block was all of a block of another allocator
@@ -71,7 +64,7 @@ struct Pool {
   Instances instances;
   std::array<Allocator, kLevels> all_levels;
   Ledger earlier_lives;  // the freed block that each address held before its latest one
-  Ledger remarks;  // one number for a block: a handle's size, or for is_heap a freed block's fingerprint
+  Remarks remarks;  // one number for a block: a handle's size, or for is_heap a freed block's fingerprint
   Ledger shared_addresses;  // where an empty block and the one after it both started
   Pool* next;
 };

@@ -1,6 +1,7 @@
 #include "shim/pools/pool_call.h"
 
 #include <new>
+#include "shim/buffers/in_flight.h"
 #include "shim/pools/bad_release.h"
 #include "shim/pools/chunks.h"
 #include "shim/pools/running_calls.h"
@@ -35,7 +36,7 @@ Label label_for(const PoolCall& pool_call, const Instance& instance) {
   } else {
     pool.earlier_lives.erase(address);
   }
-  if (pool.traits.has_handles) pool.set_remark(address, pool_call.size);
+  if (pool.traits.has_handles) pool.remarks.store(address, pool_call.size);
   const size_t size = pool.traits.has_handles ? 0 : pool_call.size;
   if (ledger.insert(address, size, size, call.actor(), label_for(pool_call, instance))) return true;
   pool.misses_allocations = true;
@@ -84,6 +85,7 @@ Label label_for(const PoolCall& pool_call, const Instance& instance) {
 [[gnu::always_inline]] inline bool begin_release(PoolCall& pool_call) {
   const Call call(pool_call.entry->function, pool_call.caller);
   if (claim_block(call, pool_call)) [[likely]] {
+    report_free_in_flight(call, pool_call.entry->pool->all_levels[pool_call.level], pool_call.released);
     // A realloc may leave the block where it is.
     if ((pool_call.released.flags & kHoldsBlocks) != 0 && pool_call.entry->role == PoolRole::Free)
       end_blocks_in(call, pool_call.released);

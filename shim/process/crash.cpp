@@ -10,6 +10,7 @@
 #include "shim/process/start.h"
 #include "shim/record/evidence.h"
 #include "shim/stacks/unwinder.h"
+#include "shim/tracking/runtime_call.h"
 
 namespace whofreed {
 namespace {
@@ -33,10 +34,6 @@ struct Fault {
 
 constinit thread_local Fault handled{};
 
-bool is_sent_by_another_process(const siginfo_t& info) {
-  return info.si_code <= 0 && info.si_pid != kernel(SYS_getpid);
-}
-
 void describe_access(Fault& fault, trace::Finding& finding) {
   if (!fault.has_address()) return;
   const uintptr_t sp = fault.registers.values[Registers::kSp];
@@ -47,7 +44,22 @@ void describe_access(Fault& fault, trace::Finding& finding) {
   if (fault.address == fault.pc()) fault.registers.undo_call();
 }
 
+// True if the crash is inside a call to MPI or a GPU runtime, which is then the culprit.
+bool blame_runtime_call(Evidence& crash, const Registers& fault, Registers& registers) {
+  const RuntimeCall& call = gpu_call.is_running() ? gpu_call : mpi_call;
+  if (!call.is_running()) return false;
+  registers = Registers::of(call.caller());
+  crash.finding.call_state = trace::CallState::Running;
+  crash.add_culprit(trace::Role::Call, call.function(), {.thread = this_thread.id}, registers);
+  crash.add_culprit(trace::Role::Fault, nullptr, {.thread = this_thread.id}, fault);
+  return true;
+}
+
 }  // namespace
+
+bool is_sent_by_another_process(const siginfo_t& info) {
+  return info.si_code <= 0 && info.si_pid != kernel(SYS_getpid);
+}
 
 void record_crash(const siginfo_t& info, const ucontext_t& context) {
   if (is_vfork_child()) return;
@@ -60,9 +72,10 @@ void record_crash(const siginfo_t& info, const ucontext_t& context) {
     evidence.finding.signal = fault.signal;
     describe_access(fault, evidence.finding);
     const Function* call = this_thread.workspace != nullptr ? this_thread.workspace->call.load() : nullptr;
-    Registers pool_call;
-    if (!blame_pool_call(evidence, fault.registers, pool_call)) {
-      evidence.add_culprit(trace::Role::Call, call, {.thread = this_thread.id}, fault.registers);
+    Registers call_site;
+    if (!blame_pool_call(evidence, fault.registers, call_site)) {
+      if (!blame_runtime_call(evidence, fault.registers, call_site))
+        evidence.add_culprit(trace::Role::Call, call, {.thread = this_thread.id}, fault.registers);
       // A block too long for the quarantine is unmapped when it is freed.
       if (const Block block = heap.ledger.containing(evidence.finding.address); block.is_freed())
         evidence.add_block(block);

@@ -13,6 +13,8 @@ void record_crash(const siginfo_t& info, const ucontext_t& context);
 // crash.
 void remember_handled_signal(const siginfo_t& info, const ucontext_t& context);
 
+bool is_sent_by_another_process(const siginfo_t& info);
+
 bool is_raised_by_abort(const ucontext_t& context);
 
 }  // namespace whofreed

@@ -9,27 +9,43 @@
 #include "shim/record/process_record.h"
 #include "shim/record/trace_file.h"
 #include "shim/tracking/handoffs.h"
+#include "shim/tracking/leaks.h"
+#include "shim/tracking/runtime_call.h"
 
 namespace whofreed {
 namespace {
+
+constinit std::atomic<int> terminated_pid;
+constinit thread_local bool is_terminating;
+
+// A child that was forked only to exec gets no file of its own.
+bool has_own_trace() { return fork_page.started && !is_idle && !is_vfork_child(); }
 
 trace::Moment moment_of(trace::End end) {
   if (end == trace::End::Signal) return trace::Moment::Crash;
   return end == trace::End::Exec ? trace::Moment::Exec : trace::Moment::Exit;
 }
 
-// A child that was forked only to exec gets no file of its own.
-bool has_own_trace() { return fork_page.started && !is_idle && !is_vfork_child(); }
+void write_last_call() {
+  if (!mpi_call.is_running() || process_record().last_call != 0) return;
+  const Registers registers = Registers::of(mpi_call.caller());
+  process_record().last_call =
+      write_event(trace::Role::Call, mpi_call.function(), {.thread = this_thread.id}, &registers);
+}
 
-}  // namespace
-
-void record_end(trace::End end, int value, std::string_view exec_target) {
-  if (end != trace::End::Exec && !is_vfork_child()) ensure_started();
-  if (!has_own_trace()) return;
-  // Set first, in case the process does not live through the check.
-  process_record().end = end;
-  process_record().end_value = value;
-  check_all_blocks(moment_of(end));
+void finish_trace(trace::End end, int value, trace::Moment moment, std::string_view exec_target) {
+  // First, in case the process does not live through the check. MPI_Abort goes on to exit, or is killed.
+  aside([&] {
+    if (trace::Process& process = process_record(); process.end != trace::End::MpiAbort) {
+      process.end = end;
+      process.end_value = value;
+      process.ended_at = wall_clock();
+    }
+    write_last_call();
+    if (process_record().rank >= 0) flush_trace(Flush::NewRecords);
+  });
+  check_all_blocks(moment);
+  if (options.leaks && end == trace::End::Exit) report_unfreed_blocks();
   if (end != trace::End::Signal) abort_if_asked();
   aside([&] {
     process_record().exec_target = write_text(exec_target);
@@ -41,10 +57,35 @@ void record_end(trace::End end, int value, std::string_view exec_target) {
   });
 }
 
+// Without the shim, the signal would have ended this thread too by now.
+void yield_to_termination() {
+  for (unsigned attempt = 0; terminated_pid == fork_page.pid && !is_terminating; ++attempt) back_off(attempt);
+}
+
+}  // namespace
+
+void record_end(trace::End end, int value, std::string_view exec_target) {
+  if (end != trace::End::Exec && !is_vfork_child()) ensure_started();
+  if (!has_own_trace()) return;
+  yield_to_termination();
+  finish_trace(end, value, moment_of(end), exec_target);
+  yield_to_termination();
+}
+
+void record_termination(int signal, int sender) {
+  if (!has_own_trace()) return;
+  yield_to_termination();
+  is_terminating = true;
+  terminated_pid = fork_page.pid.load();
+  process_record().end_sender = sender;
+  finish_trace(trace::End::Signal, signal, trace::Moment::Signal, {});
+}
+
 void take_back_end() {
   if (!has_own_trace()) return;
   aside([] {
     process_record().end = trace::End::None;
+    process_record().ended_at = 0;
     process_record().checked = 0;
     flush_trace(Flush::NewRecords);
   });

@@ -10,6 +10,9 @@ namespace whofreed {
 // Does nothing in the child of a vfork.
 void record_end(trace::End end, int value, std::string_view exec_target = {});
 
+// The same for a signal such as SIGTERM that is about to end the process. `sender` is a pid, or 0.
+void record_termination(int signal, int sender);
+
 // After an exec that failed.
 void take_back_end();
 

@@ -8,6 +8,7 @@
 #include "shim/loader/modules.h"
 #include "shim/loader/symbols.h"
 #include "shim/process/crash.h"
+#include "shim/process/ending.h"
 #include "shim/process/settings.h"
 #include "shim/process/start.h"
 
@@ -16,12 +17,21 @@ namespace {
 
 using Action = struct sigaction;
 
-constexpr std::array kFatalSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+constexpr std::array kCrashSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+// What a user, a launcher or a scheduler sends. The shim handles these only in place of their default action.
+constexpr std::array kTerminationSignals{SIGHUP, SIGINT, SIGTERM, SIGXCPU};
 
 constinit Next<int(int, const Action*, Action*)> next_sigaction("sigaction");
-constinit std::array<Action, SIGSEGV + 1> program_actions{};
+constinit std::array<Action, SIGXCPU + 1> program_actions{};
 
 void on_fatal_signal(int number, siginfo_t* info, void* context);
+
+bool is_among(int number, std::span<const int> signals) {
+  return std::find(signals.begin(), signals.end(), number) != signals.end();
+}
+
+// The kernel spares a namespace's first process the default action.
+bool is_init() { return kernel(SYS_getpid) == 1; }
 
 bool is_shims(const Action& action) { return action.sa_sigaction == on_fatal_signal; }
 
@@ -29,9 +39,11 @@ int install(int number, const Action& action) {
   // A program may hand back the shim's handler, having read it by some way that is not hooked.
   const Action wanted = is_shims(action) ? program_actions[number] : action;
   Action real = wanted;
+  if (is_among(number, kTerminationSignals) && (wanted.sa_handler != SIG_DFL || is_init()))
+    return next_sigaction(number, &real, nullptr);
   if (wanted.sa_handler == SIG_DFL) {
     sigfillset(&real.sa_mask);
-    real.sa_flags = SA_ONSTACK;
+    real.sa_flags = SA_ONSTACK | SA_RESTART;
   }
   // Stack overflows are common in Fortran, and its handler only prints a backtrace, so any stack will do for
   // it.
@@ -56,6 +68,11 @@ void die(int number, siginfo_t* info) {
 }
 
 void on_fatal_signal(int number, siginfo_t* info, void* context) {
+  if (is_among(number, kTerminationSignals)) {
+    if (is_init()) return;
+    record_termination(number, is_sent_by_another_process(*info) ? info->si_pid : 0);
+    return die(number, info);
+  }
   const Action action = program_actions[number];
   const auto& interrupted = *static_cast<const ucontext_t*>(context);
   if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
@@ -79,7 +96,8 @@ void on_fatal_signal(int number, siginfo_t* info, void* context) {
 }  // namespace
 
 void watch_fatal_signals() {
-  for (const int number : kFatalSignals) {
+  for (int number = 1; number < std::ssize(program_actions); ++number) {
+    if (!is_fatal_signal(number)) continue;
     Action current{};
     next_sigaction(number, nullptr, &current);
     install(number, current);
@@ -87,7 +105,7 @@ void watch_fatal_signals() {
 }
 
 bool is_fatal_signal(int number) {
-  return std::find(kFatalSignals.begin(), kFatalSignals.end(), number) != kFatalSignals.end();
+  return is_among(number, kCrashSignals) || is_among(number, kTerminationSignals);
 }
 
 int exchange_fatal_action(int number, const Action* action, Action* previous) {

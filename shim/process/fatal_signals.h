@@ -1,5 +1,6 @@
-// The shim stands in front of the signals that mean a crash, and the program sees only its own handlers.
-// A signal is a crash only once it is about to end the process: a JVM handles its faults and goes on.
+// The shim stands in front of the signals that mean a crash or ask a process to end, and the program sees
+// only its own handlers. A signal is a crash only once it is about to end the process: a JVM handles its
+// faults and goes on.
 #pragma once
 
 #include <csignal>

@@ -7,8 +7,9 @@ namespace whofreed {
 // description, if it is the first of its launch.
 void load_pool_descriptions();
 
-// Hooks the pools in modules that have been loaded since the last call. The loader allocates after it has
-// mapped a library and before any of its code runs, so calling this at each of its allocations is in time.
+// Hooks the pools, MPI and GPU runtimes in modules that have been loaded since the last call. The loader
+// allocates after it has mapped a library and before any of its code runs, so calling this at each of its
+// allocations is in time.
 void watch_new_modules();
 
 }  // namespace whofreed

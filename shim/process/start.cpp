@@ -14,6 +14,7 @@
 #include "shim/process/fatal_signals.h"
 #include "shim/process/module_watch.h"
 #include "shim/process/settings.h"
+#include "shim/ranks/heap_summary.h"
 #include "shim/record/announce.h"
 #include "shim/record/catalog.h"
 #include "shim/record/evidence.h"
@@ -93,9 +94,11 @@ void start_trace(bool forked) {
   write_process_record(backend.kind(), library != nullptr ? library->path : "", forked, rank);
   reset_threads();
   if (forked) {
+    stop_heap_summary();
     reattach_after_fork();
     record_entry_points_again();
   } else {
+    if (process_record().rank >= 0) start_heap_summary();
     load_pool_descriptions();
     watch_new_modules();
   }

@@ -49,9 +49,11 @@ void Evidence::add_culprit(trace::Role role, const Function* function, Actor act
 void Evidence::add_block(const Block& block) {
   finding.block = block.address;
   finding.size = block.size;
-  if (block.is_freed()) add(trace::Role::Free, sites.function(block.freed.site), block.freed);
-  add(trace::Role::Alloc, sites.function(block.allocated.site), block.allocated);
+  if (block.is_freed()) add_cause(trace::Role::Free, block.freed);
+  add_cause(trace::Role::Alloc, block.allocated);
 }
+
+void Evidence::add_cause(trace::Role role, Actor actor) { add(role, sites.function(actor.site), actor); }
 
 void Evidence::add_context(trace::Role role, Actor actor) {
   events_[event_count_++] = {role, sites.function(actor.site), actor};
@@ -65,9 +67,12 @@ uint64_t Evidence::key() const {
 
 bool Evidence::counted_as_repeat() const {
   const auto known = static_cast<trace::Ref>(finding_by_key.find(key()));
-  if (known != 0)
-    std::atomic_ref(record_at<trace::Finding>(known).count).fetch_add(1, std::memory_order_relaxed);
-  return known != 0;
+  if (known == 0) return false;
+  auto& first = record_at<trace::Finding>(known);
+  std::atomic_ref(first.count).fetch_add(1, std::memory_order_relaxed);
+  if (finding.leaked_bytes != 0)
+    std::atomic_ref(first.leaked_bytes).fetch_add(finding.leaked_bytes, std::memory_order_relaxed);
+  return true;
 }
 
 void Evidence::record() {
@@ -77,25 +82,26 @@ void Evidence::record() {
     if (counted_as_repeat()) return;
     const trace::Ref ref = write();
     if (ref != 0) finding_by_key.store(key(), ref);
-    if (is_error) announce_error(finding.kind, flush_trace(Flush::NewRecords) && ref != 0);
+    const bool is_saved = flush_trace(Flush::NewRecords) && ref != 0;
+    if (is_error) announce_error(finding.kind, is_saved);
   });
   if (!is_error || !options.abort_on_error || finding.kind == trace::Kind::Crash ||
-      finding.moment == trace::Moment::Crash)
+      finding.moment == trace::Moment::Crash || finding.moment == trace::Moment::Signal)
     return;
   owes_abort = true;
   // A check of all blocks holds up other threads, so it ends first.
   if (finding.moment != trace::Moment::Exit && finding.moment != trace::Moment::Exec) abort_if_asked();
 }
 
-trace::Ref Evidence::write_event(const Event& event) {
-  trace::Event record{.role = event.role, .thread = identify_thread(event.actor.thread)};
-  if (event.function != nullptr) record.function = cite_name(event.function->name);
-  if (event.registers != nullptr) {
+trace::Ref write_event(trace::Role role, const Function* function, Actor actor, const Registers* registers) {
+  trace::Event record{.role = role, .thread = identify_thread(actor.thread)};
+  if (function != nullptr) record.function = cite_name(function->name);
+  if (registers != nullptr) {
     std::array<trace::Frame, kMaxWholeStack> buffer;
-    const std::span frames = unwind(*event.registers, buffer);
+    const std::span frames = unwind(*registers, buffer);
     record.stack = write_stack(frames, frames.size() == buffer.size());
   } else {
-    record.stack = cite_stack(event.actor.site);
+    record.stack = cite_stack(actor.site);
   }
   return append(record);
 }
@@ -103,13 +109,15 @@ trace::Ref Evidence::write_event(const Event& event) {
 trace::Ref Evidence::write() {
   finding.time = wall_clock();
   finding.allocator = cite_name(allocator_->name);
+  if (allocator_->describe != nullptr) allocator_->describe(*allocator_, finding);
   if (allocator_->has_handles) {
     finding.address = handle_in(finding.address);
     finding.block = handle_in(finding.block);
   }
   cite_module(static_cast<ModuleId>(finding.module));
   for (size_t index = 0; index < event_count_; ++index) {
-    finding.events[index] = write_event(events_[index]);
+    const Event& event = events_[index];
+    finding.events[index] = write_event(event.role, event.function, event.actor, event.registers);
   }
   if (sites.ran_out()) note_gap(trace::kStacksFull);
   return append(finding);

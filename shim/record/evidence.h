@@ -26,6 +26,9 @@ class Evidence {
   // Sets the block, and adds its free if it has one and its allocation.
   void add_block(const Block& block);
 
+  // An earlier call that is part of the bug.
+  void add_cause(trace::Role role, Actor actor);
+
   // An event that tells more, but does not make this a different finding.
   void add_context(trace::Role role, Actor actor);
 
@@ -50,7 +53,6 @@ class Evidence {
 
   void add(trace::Role role, const Function* function, Actor actor);
   [[nodiscard]] uint64_t key() const;
-  static trace::Ref write_event(const Event& event);
 
   const AllocatorKind* allocator_;
 
@@ -58,6 +60,10 @@ class Evidence {
   size_t event_count_ = 0;
   uint64_t sites_hash_ = 0;
 };
+
+// With the whole stack from `registers` unless that is null. Needs the lock and the side stack.
+trace::Ref write_event(trace::Role role, const Function* function, Actor actor,
+                       const Registers* registers = nullptr);
 
 // If this thread has recorded an error under --on-error abort.
 void abort_if_asked();

@@ -3,6 +3,8 @@
 #include <array>
 #include <atomic>
 
+#include "shim/base/kernel.h"
+#include "shim/base/scratch.h"
 #include "shim/heap/quarantine.h"
 #include "shim/heap/spare_blocks.h"
 #include "shim/pools/chunk_cache.h"
@@ -26,6 +28,7 @@ struct Workspace {
   SpareBlocks spare_blocks;
   ChunkCache chunks;
   StackWalker walker;
+  Scratch scratch;
   void* signal_stack;
   Workspace* next;  // of all
   Workspace* next_idle;
@@ -52,6 +55,9 @@ class ScanPause {
 
   // Waits a little for that thread to leave its quarantine alone. False if it does not.
   static bool is_still(const Workspace& workspace);
+
+ private:
+  BlockedSignals blocked_;  // a handler that freed a block would wait for this very pause
 };
 
 // A freeing thread calls this after it has won its block in the ledger, which orders it with the pause.

@@ -11,6 +11,11 @@ struct Allocator : AllocatorKind {
   Ledger ledger;
 };
 
+struct Found {
+  Allocator* allocator = nullptr;  // null if there is no block
+  Block block;
+};
+
 inline void count_allocation(const Call& call, size_t size) {
   if (call.is_nested()) [[unlikely]] {
     return;

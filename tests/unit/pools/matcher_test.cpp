@@ -119,8 +119,8 @@ TEST(Matcher, RefusesReplacedFile) {
   const std::vector<Pool> pools = parsed(pool_with("frame_get()"));
   const elf::ElfFile file(kFull);
   EXPECT_THAT(file.build_id(), SizeIs(testing::Ge(8)));
-  EXPECT_THAT(Matcher(pools).find_in(kFull, file.build_id()), SizeIs(1));
-  EXPECT_THAT(Matcher(pools).find_in(kFull, "another"), IsEmpty());
+  EXPECT_THAT(Matcher(pools).find_in(elf::ElfFile(kFull, file.build_id()), kFull), SizeIs(1));
+  EXPECT_THAT(Matcher(pools).find_in(elf::ElfFile(kFull, "another"), kFull), IsEmpty());
 }
 
 TEST(Matcher, DamagedFileGivesNoOtherNames) {

@@ -1,0 +1,74 @@
+#include "hooks/mpi/completions.h"
+
+#include <algorithm>
+
+namespace whofreed::mpi {
+namespace {
+
+const int* output(Interception& frame, Position position) {
+  return position >= 0 ? pointer_to<int>(frame.argument(position)) : nullptr;
+}
+
+// False if there is no room. Where a receive may be too large for its block, the call is given statuses.
+bool keep_handles(Interception& frame, State& state, uintptr_t handles, size_t count) {
+  const Hook& hook = hook_of(frame);
+  const Abi& abi = hook.library->abi();
+  const bool needs_statuses = has_oversized_receives();
+  const size_t status_bytes = needs_statuses ? count * kLargestStatus : 0;
+  Workspace* workspace = state.is_outermost ? this_thread.workspace : nullptr;
+  std::byte* room =
+      workspace != nullptr ? workspace->scratch.take(status_bytes + count * sizeof(Handle)) : nullptr;
+  if (room == nullptr) return false;
+  auto* copies = reinterpret_cast<Handle*>(room + status_bytes);
+  for (size_t index = 0; index < count; ++index) copies[index] = hook.library->handle_in(handles, index);
+  state.handles = copies;
+  state.handle_count = static_cast<int>(count);
+  uintptr_t& statuses = frame.argument(hook.signature.status);
+  if (needs_statuses && statuses == abi.status_ignore) statuses = address_of(room);
+  state.statuses = needs_statuses ? statuses : 0;
+  state.flag = output(frame, hook.signature.flag);
+  state.index = output(frame, hook.signature.index);
+  state.completed_count = output(frame, hook.signature.completed_count);
+  state.indices = output(frame, hook.signature.indices);
+  return true;
+}
+
+}  // namespace
+
+void before_request_call(Interception& frame, State& state) {
+  const Hook& hook = hook_of(frame);
+  const Signature& signature = hook.signature;
+  const uintptr_t handles = signature.request >= 0 ? address_of(&frame.argument(signature.request))
+                                                   : frame.argument(signature.requests);
+  const int count =
+      signature.request_count >= 0 ? static_cast<int>(frame.argument(signature.request_count)) : 1;
+  if (handles == 0 || count <= 0 ||
+      (signature.action == Action::Complete && keep_handles(frame, state, handles, count)))
+    return;
+  for (int index = 0; index < count; ++index) {
+    const Handle handle = hook.library->handle_in(handles, index);
+    if (signature.action == Action::Start) {
+      if (state.is_outermost) start_request(handle, hook.function, frame.caller());
+    } else {
+      // A request that is cancelled or freed may be over at any moment, unseen.
+      signature.action == Action::FreeRequest ? free_request(handle) : complete_request(handle);
+    }
+  }
+}
+
+void after_completion(Interception& frame, const State& state, bool succeeded) {
+  const Library& library = *hook_of(frame).library;
+  const auto complete = [&](int index, int status) {
+    if (index < 0 || index >= state.handle_count) return;
+    const bool has_status = succeeded && state.statuses != 0 && is_oversized_receive(state.handles[index]);
+    complete_request(state.handles[index],
+                     has_status ? library.bytes_in(state.statuses + status * library.abi().status_bytes) : 0);
+  };
+  if (succeeded && state.flag != nullptr && *state.flag == 0) return;
+  if (succeeded && state.index != nullptr) return complete(*state.index, 0);
+  const bool has_indices = succeeded && state.indices != nullptr;
+  for (int each = 0; each < (has_indices ? *state.completed_count : state.handle_count); ++each)
+    complete(has_indices ? state.indices[each] : each, each);
+}
+
+}  // namespace whofreed::mpi

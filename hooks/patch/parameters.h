@@ -1,0 +1,40 @@
+// The tables of MPI and GPU functions name each parameter for its role, with spaces between them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace whofreed {
+
+// Among the arguments, or -1.
+using Position = int8_t;
+
+template <typename Owner>
+struct Word {
+  std::string_view text;
+  Position Owner::*field;
+};
+
+template <typename Owner, size_t Count>
+void assign(Owner& owner, const std::array<Word<Owner>, Count>& words, std::string_view word,
+            Position position) {
+  for (const Word<Owner>& known : words) {
+    if (known.text == word) owner.*known.field = position;
+  }
+}
+
+// Calls `visit(word, position)`, and gives how many there are.
+template <typename Visit>
+uint8_t for_each_parameter(std::string_view parameters, Visit visit) {
+  uint8_t count = 0;
+  while (!parameters.empty()) {
+    const size_t length = std::min(parameters.find(' '), parameters.size());
+    visit(std::string_view(parameters.data(), length), static_cast<Position>(count++));
+    parameters.remove_prefix(std::min(length + 1, parameters.size()));
+  }
+  return count;
+}
+
+}  // namespace whofreed

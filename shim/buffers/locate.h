@@ -1,0 +1,28 @@
+// Which blocks a pointer that is given to MPI or to a GPU copy belongs to.
+#pragma once
+
+#include "shim/pools/pool.h"
+#include "shim/tracking/runtime_allocator.h"
+
+namespace whofreed {
+
+// Where the call says that the memory is.
+enum class Space : uint8_t { Any, Host, Device };
+
+struct Whereabouts {
+  // Of the heap or a runtime. It is live and has the pointer in it or just past it, or is freed and its
+  // memory is nobody's.
+  Found outer;
+  // Whether what does not fit `outer`, or any use if that is freed, is surely a bug.
+  bool is_certain = false;
+  // Of a pool, inside `outer` if there is one.
+  Found inner;
+  const Pool* pool = nullptr;
+
+  [[nodiscard]] bool is_known() const { return outer.allocator != nullptr || inner.allocator != nullptr; }
+};
+
+// Never reads the memory.
+void locate(uintptr_t pointer, Space space, Whereabouts& found);
+
+}  // namespace whofreed

@@ -1,0 +1,146 @@
+#include "shim/mpi/requests.h"
+
+#include <utility>
+
+#include "shim/base/word_map.h"
+
+namespace whofreed::mpi {
+namespace {
+
+// A program may never wait for requests that share a handle.
+constexpr uint32_t kMostWithOneHandle = 4096;
+
+constinit WordMap chain_by_handle;
+constinit Transfer* spare;
+constinit std::atomic<size_t> transfers;
+constinit std::atomic<size_t> oversized;
+
+// Only under the lock.
+void adjust(std::atomic<size_t>& counter, ptrdiff_t change) {
+  counter.store(counter.load(std::memory_order_relaxed) + change, std::memory_order_relaxed);
+}
+
+Transfer* chain_of(uintptr_t handle) {
+  return handle != 0 ? pointer_to<Transfer>(chain_by_handle.find(handle)) : nullptr;
+}
+
+// A buffer with gaps is only known to use the block of its first byte.
+void claim_blocks(Transfer& transfer, const Whereabouts& place, Actor actor) {
+  transfer.is_active = true;
+  Claim* claim = transfer.claims.data();
+  for (const Found* found : {&place.outer, &place.inner}) {
+    if (found->allocator != nullptr && found->block.is_live() &&
+        transfer.buffer.start - found->block.address < found->block.size)
+      claim++->take(*found, actor);
+  }
+}
+
+void give_up_claims(Transfer& transfer) {
+  transfer.is_active = false;
+  for (Claim& claim : transfer.claims) claim.give_up();
+}
+
+}  // namespace
+
+void add_transfer(Transfer*& chain, const Transfer& wanted, const Whereabouts& place) {
+  const Lock lock;
+  Transfer* const transfer = spare != nullptr ? std::exchange(spare, spare->next) : permanent<Transfer>();
+  if (transfer == nullptr) return;
+  *transfer = wanted;
+  transfer->next = std::exchange(chain, transfer);
+  if (transfer->is_active) claim_blocks(*transfer, place, transfer->posted);
+  adjust(transfers, 1);
+  if (transfer->is_oversized) adjust(oversized, 1);
+}
+
+void discard_transfers(Transfer* chain) {
+  const Lock lock;
+  while (chain != nullptr) {
+    Transfer& transfer = *std::exchange(chain, chain->next);
+    give_up_claims(transfer);
+    adjust(transfers, -1);
+    if (transfer.is_oversized) adjust(oversized, -1);
+    transfer.next = std::exchange(spare, &transfer);
+  }
+}
+
+void check_arrival(const Transfer& receive, uint64_t bytes, const Accessor& accessor) {
+  if (!receive.is_oversized) return;
+  const Stride& stride = receive.stride;
+  Buffer written{receive.buffer.start, receive.buffer.start + bytes, Access::Write};
+  if (stride.element_size != 0) {
+    const uint64_t elements = bytes / stride.element_size;
+    written.end = elements > 0 ? stride.first_end + (elements - 1) * stride.extent : written.start;
+  }
+  Whereabouts place;
+  locate(receive.pointer, Space::Any, place);
+  // A block that has been freed meanwhile is a finding already.
+  if (written.is_empty() || written.end > receive.buffer.end ||
+      (place.outer.allocator != nullptr && place.outer.block.is_freed()))
+    return;
+  check_buffer(accessor, written, place);
+}
+
+void begin_request(uintptr_t handle, Transfer* chain) {
+  const Lock lock;
+  Transfer* earlier = chain_of(handle);
+  if (handle == 0 || !chain_by_handle.store(handle, address_of(chain))) return discard_transfers(chain);
+  if (earlier != nullptr && (earlier->is_persistent || chain->is_persistent || earlier->is_oversized ||
+                             earlier->followers >= kMostWithOneHandle))
+    discard_transfers(std::exchange(earlier, nullptr));
+  chain->followers = earlier != nullptr ? earlier->followers + 1 : 0;
+  while (chain->next != nullptr) chain = chain->next;
+  chain->next = earlier;
+}
+
+void start_request(uintptr_t handle, const Function& function, Caller caller) {
+  // No other thread may use a persistent request meanwhile, and its handle is its own.
+  Transfer* transfer = (Lock(), chain_of(handle));
+  if (transfer == nullptr || !transfer->is_persistent) return;
+  const Actor actor = Call(function, caller).actor();
+  for (; transfer != nullptr; transfer = transfer->next) {
+    Whereabouts place;
+    locate(transfer->pointer, Space::Any, place);
+    const auto is_freed = [](const Found& found) {
+      return found.allocator != nullptr && found.block.is_freed();
+    };
+    if (is_freed(place.outer) || is_freed(place.inner))
+      check_buffer({&function, &caller}, transfer->buffer, place);
+    const Lock lock;
+    give_up_claims(*transfer);
+    claim_blocks(*transfer, place, actor);
+  }
+}
+
+void complete_request(uintptr_t handle, uint64_t arrived) {
+  if (arrived != 0) {
+    // Once the library has let go of the handle, another thread may be given it.
+    Transfer receive{};
+    if (const Lock lock; const Transfer* chain = chain_of(handle)) receive = *chain;
+    check_arrival(receive, arrived, {.earlier = receive.posted});
+  }
+  const Lock lock;
+  Transfer* const chain = chain_of(handle);
+  if (chain == nullptr || !chain->is_persistent) return free_request(handle);
+  for (Transfer* each = chain; each != nullptr; each = each->next) give_up_claims(*each);
+}
+
+void free_request(uintptr_t handle) {
+  const Lock lock;
+  Transfer* const chain = chain_of(handle);
+  if (chain == nullptr) return;
+  chain_by_handle.store(handle, 0);
+  discard_transfers(chain);
+}
+
+bool is_oversized_receive(uintptr_t handle) {
+  const Lock lock;
+  const Transfer* chain = chain_of(handle);
+  return chain != nullptr && chain->is_oversized && chain->is_active;
+}
+
+bool has_requests() { return transfers.load(std::memory_order_relaxed) != 0; }
+
+bool has_oversized_receives() { return oversized.load(std::memory_order_relaxed) != 0; }
+
+}  // namespace whofreed::mpi
