@@ -9,6 +9,7 @@
 #include "shim/record/catalog.h"
 #include "shim/record/process_record.h"
 #include "shim/record/trace_file.h"
+#include "shim/tracking/runtime_call.h"
 
 namespace whofreed {
 
@@ -76,11 +77,14 @@ Thread& reserve_thread(Actor creator) {
     thread.tid = 0;
     thread.handle = {};
     thread.is_running = true;
+    thread.is_mpis = mpi_call.function() != nullptr || is_mpis_thread(creator.thread);
     thread.creator = creator;
     return thread;
   }
   return table[0];
 }
+
+bool is_mpis_thread(ThreadId id) { return entry_for(id).id == id && entry_for(id).is_mpis; }
 
 void release_thread(Thread& thread) {
   const Lock lock;

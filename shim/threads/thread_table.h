@@ -18,6 +18,7 @@ struct Thread {
   uint32_t tid;
   uint32_t pid;
   bool is_running;  // or about to
+  bool is_mpis;     // started by the MPI library, for its own work
   Actor creator;
   trace::Thread* counters;  // null until it starts
   pthread_t handle;
@@ -37,6 +38,9 @@ void start_thread(Thread& thread);
 // Where an owner's blocks are counted. Null for a thread of the process that this one was forked from.
 // Lock-free.
 trace::Thread* counters_of(ThreadId id);
+
+// Lock-free.
+bool is_mpis_thread(ThreadId id);
 
 extern std::atomic<unsigned> numbered_threads;  // stops at 2
 

@@ -4,10 +4,12 @@
 
 #include "shim/base/lock.h"
 #include "shim/base/word_map.h"
+#include "shim/heap/heap.h"
 #include "shim/record/evidence.h"
 #include "shim/record/process_record.h"
 #include "shim/record/trace_file.h"
 #include "shim/tracking/allocator.h"
+#include "shim/tracking/runtime_call.h"
 
 namespace whofreed {
 namespace {
@@ -64,6 +66,12 @@ void note_latest(trace::Finding& finding, const Allocator& pool, uintptr_t addre
       .store(pool_handoffs.fetch_add(1, std::memory_order_relaxed) + 1, std::memory_order_relaxed);
 }
 
+// Its progress threads would fill a clean rank's trace.
+bool is_mpis_own(const Allocator& allocator, Actor allocated, Actor freed) {
+  return is_mpis_thread(allocated.thread) || is_mpis_thread(freed.thread) ||
+         (mpi_call.function() != nullptr && &allocator == &heap);
+}
+
 void write_first(const Allocator& allocator, const Block& block) {
   Evidence evidence(trace::Kind::CrossThreadFree, allocator, block.address);
   if (allocator.is_pool)
@@ -100,6 +108,7 @@ void count_handoff(const Allocator& allocator, uintptr_t address, size_t size, A
   add(owner->bytes_freed_by_others, size);
   if (handoff == Handoff::Unlisted || (handoff == Handoff::ListedOutsidePools && this_thread.pool_depth > 0))
     return;
+  if (is_mpis_own(allocator, allocated, freed)) return;
   if (trace::Finding* finding = count_repeat(allocated, freed)) {
     if (allocator.is_pool) return note_latest(*finding, allocator, address, allocated, freed);
     const uint64_t count = std::atomic_ref(finding->count).load(std::memory_order_relaxed);
