@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <fstream>
 #include <iterator>
-#include <optional>
 #include <sstream>
 
 #include "analyzer/launch/preload.h"
@@ -70,8 +69,11 @@ class Amender {
       const auto first = word++;
       Option option(*first);
       while (word != words.end() && option.takes(*word)) option.values.push_back(*word++);
-      const Arguments replacement = replace(option).value_or(Arguments(first, word));
-      amended.insert(amended.end(), replacement.begin(), replacement.end());
+      amended.insert(amended.end(), first, word);
+      // Other launchers have an --env too, so only the value changes and never the spelling.
+      if (!option.values.empty()) amend_ending(amended.back(), option);
+      // With two dashes it may be another launcher's, which has no -genv.
+      if (option.withholds_environment() && !first->starts_with("--")) is_environment_withheld_ = true;
     }
     return amended;
   }
@@ -88,19 +90,23 @@ class Amender {
   }
 
  private:
-  std::optional<Arguments> replace(const Option& option) {
-    is_environment_withheld_ = is_environment_withheld_ || option.withholds_environment();
-    if (option.values.empty()) return std::nullopt;
+  // `word` ends with the option's last value.
+  void amend_ending(std::string& word, const Option& option) {
     const std::string& first = option.values.front();
-    if (option.withholds_environment() && first.find(kPreload) != std::string::npos)
+    const std::string& last = option.values.back();
+    const auto replace = [&](const std::string& ending, const std::string& by) {
+      word.replace(word.size() - ending.size(), ending.size(), by);
+    };
+    if (option.sets_variable() && first == kPreload && option.values.size() == 2) {
+      replace(last, preload_list(library_, last));
+    } else if (option.sets_variable() && first.starts_with(kPreloadWithValue)) {
+      const std::string users = first.substr(kPreloadWithValue.size());
+      replace(users, preload_list(library_, users));
+    } else if (option.name == "configfile") {
+      replace(last, amend_file(last));
+    } else if (option.withholds_environment() && first.find(kPreload) != std::string::npos) {
       is_preload_listed_ = true;
-    if (option.sets_variable() && (first == kPreload || first.starts_with(kPreloadWithValue))) {
-      const std::string users =
-          first == kPreload ? option.values.back() : first.substr(kPreloadWithValue.size());
-      return Arguments{'-' + option.name, std::string(kPreload), preload_list(library_, users)};
     }
-    if (option.name == "configfile") return Arguments{"-configfile", amend_file(first)};
-    return std::nullopt;
   }
 
   // Each line is one program's words, with no quoting. A comment runs from # to its end.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 
@@ -23,6 +24,7 @@ constexpr size_t kLongestPrologLine = 4094;
 // A variable travels with one of these before its name.
 constexpr std::string_view kOpenMpi = "OMPI_";
 constexpr std::string_view kSlurm = "SLURM_";
+constexpr const char* kLibraryVariable = "WHOFREED_LIBRARY";  // never arrives under its own name
 
 void enlist_as_agent(const char* name, const Installation& installation) {
   const std::string_view users = variable(name);
@@ -45,7 +47,7 @@ Variables unpack(std::string_view carrier) {
   for (const auto& [carried_name, value] :
        variables_starting_with(fmt::format("{}{}", carrier, kVariablePrefix))) {
     const std::string name = carried_name.substr(carrier.size());
-    if (name == "WHOFREED_LIBRARY") {
+    if (name == kLibraryVariable) {
       changed["LD_PRELOAD"] = preload_list(value);
     } else if (std::getenv(name.c_str()) == nullptr) {
       changed[name] = value;
@@ -87,6 +89,7 @@ int serve_as_prolog() {
   std::fflush(stdout);
   const std::string users(variable(kUsersPrologVariable));
   if (users.empty()) return 0;
+  hand_down_no_rank();
   throw CannotStart(users, execute({users, {users}}));
 }
 
@@ -94,13 +97,25 @@ int serve_as_prolog() {
 
 void enlist_rank_starter(const Installation& installation) {
   Variables carried = variables_starting_with(kVariablePrefix);
-  carried["WHOFREED_LIBRARY"] = installation.library;
+  carried[kLibraryVariable] = installation.library;
   for (const std::string_view carrier : {kOpenMpi, kSlurm}) {
     for (const auto& [name, value] : carried)
       setenv(fmt::format("{}{}", carrier, name).c_str(), value.c_str(), 1);
   }
   for (const char* name : kAgentVariables) enlist_as_agent(name, installation);
   enlist_as_prolog(installation);
+}
+
+bool is_preload_for_srun_to_set(const Arguments& launcher, const Arguments& arguments) {
+  const auto is_srun = [](const std::string& word) {
+    return std::filesystem::path(word).filename() == "srun";
+  };
+  const auto lists_it = [](std::string_view word) {
+    return word.find("ALL") != std::string_view::npos && word.find("LD_PRELOAD=") != std::string_view::npos;
+  };
+  return std::ranges::any_of(launcher, is_srun) &&
+         (std::ranges::any_of(launcher, lists_it) || std::ranges::any_of(arguments, lists_it) ||
+          lists_it(variable("SLURM_EXPORT_ENV")));
 }
 
 std::optional<int> start_rank_if_asked(const Arguments& arguments) {

@@ -59,14 +59,18 @@ Options apply_flags(const RecordingFlags& flags) {
   return options;
 }
 
-Destination begin_launch(Options options) {
-  // An inherited launch would mix an outer one's processes into this one's report. A job's ranks do belong
-  // there.
-  if (!options.ranks_only) options.launch = {};
-  // Should the launcher have given no rank that is known, the user has now said that this is one.
+Destination begin_launch(Options options, Outer outer) {
+  if (outer == Outer::Leave || !options.ranks_only) options.launch = {};
+  // Even if the launcher has given no rank that is known, the user has now named this program.
   unsetenv(kRanksOnlyVariable);
   options.ranks_only = false;
   return begin(options, Lineage::of_this_process().rank());
+}
+
+void hand_down_no_rank() {
+  Lineage lineage = Lineage::of_this_process();
+  lineage.drop_rank();
+  setenv(kRankVariable, lineage.text().c_str(), 1);
 }
 
 Destination begin_job(Options options) {
@@ -76,9 +80,7 @@ Destination begin_job(Options options) {
   const RunId run = name_run_after_process();
   if (options.run.empty()) options.run = run.view();
   const Destination destination = begin(options, {});
-  Lineage lineage = Lineage::of_this_process();
-  lineage.drop_rank();
-  setenv(kRankVariable, lineage.text().c_str(), 1);
+  hand_down_no_rank();
   setenv(kRanksOnlyVariable, "1", 1);
   if (const std::string texts = pools::pack_files(options.pools); !texts.empty())
     setenv(kPoolTextsVariable, texts.c_str(), 1);

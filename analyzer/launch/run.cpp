@@ -30,11 +30,11 @@ struct Launch {
   Role role = Role::Program;
 };
 
-Launch prepare(const Arguments& arguments, const Options& options) {
+Launch prepare(const Arguments& arguments, const Options& options, Outer outer) {
   const Program program = find_program(arguments);
   require_watchable(program.path);
   setenv("LD_PRELOAD", preload_list(installed_library()).c_str(), 1);
-  return {program, begin_launch(options)};
+  return {program, begin_launch(options, outer)};
 }
 
 // Private like the trace, since it quotes command lines and source code.
@@ -78,7 +78,7 @@ int supervise_and_report(const Launch& launch, const RunOptions& options) {
 
 int run(const Arguments& arguments, const RunOptions& options) {
   const Options recording = apply_flags(options.recording);
-  const Launch launch = prepare(arguments, recording);
+  const Launch launch = prepare(arguments, recording, Outer::Leave);
   if (!recording.records(Lineage::of_this_process().rank())) become(launch.program);
   return supervise_and_report(launch, options);
 }
@@ -88,7 +88,8 @@ int run_job(const Arguments& launcher, const Arguments& arguments, const RunOpti
   Program program = find_program(launcher);
   const Installation installation = installation_for_job();
   const Destination destination = begin_job(recording);
-  setenv("LD_PRELOAD", preload_list(installation.library).c_str(), 1);
+  if (!is_preload_for_srun_to_set(launcher, arguments))
+    setenv("LD_PRELOAD", preload_list(installation.library).c_str(), 1);
   enlist_rank_starter(installation);
   program.arguments.resize(1);
   for (const Arguments& words : {Arguments(launcher.begin() + 1, launcher.end()), arguments}) {
@@ -99,7 +100,7 @@ int run_job(const Arguments& launcher, const Arguments& arguments, const RunOpti
 }
 
 void record(const Arguments& arguments, const RecordingFlags& flags) {
-  become(prepare(arguments, apply_flags(flags)).program);
+  become(prepare(arguments, apply_flags(flags), Outer::StayIfJob).program);
 }
 
 }  // namespace whofreed

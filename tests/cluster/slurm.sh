@@ -72,7 +72,7 @@ expect "23 errors $three $twice" "$status $(summary trace)"
 printf '%s\n' '#!/bin/sh' 'echo print own prolog' > prolog
 chmod +x prolog
 attempt "the user's task prolog" env SLURM_TASK_PROLOG="$work/prolog" whofreed mpirun --launcher "${srun[*]}" -o trace mpich/job
-expect "0 3 clean *" "$status $(grep -c 'own prolog' log) $(summary trace)"
+expect "0 3 clean $three" "$status $(grep -c 'own prolog' log) $(summary trace)"
 
 attempt "a batch script is no rank" sbatch --wait -n 3 -o batch.log --wrap 'whofreed run -o trace true'
 expect "0 clean None:true@head" "$status $(summary trace)"

@@ -31,7 +31,8 @@ TEST(Options, AMistakeNamesItsVariable) {
   for (const std::string_view entry :
        {"WHOFREED_DEPTH=0", "WHOFREED_DEPTH=257", "WHOFREED_DEPTH=8x", "WHOFREED_DEPHT=8",
         "WHOFREED_QUARANTINE=-1", "WHOFREED_QUARANTINE=M", "WHOFREED_QUARANTINE=1X",
-        "WHOFREED_QUARANTINE=99999999999T", "WHOFREED_HEAP=jemalloc"}) {
+        "WHOFREED_QUARANTINE=99999999999T", "WHOFREED_HEAP=jemalloc", "WHOFREED_RANKS=all",
+        "WHOFREED_LEAKS=yes"}) {
     Options options;
     EXPECT_THAT(read(entry.data(), options),
                 testing::HasSubstr(std::string(entry.substr(0, entry.find('=')))))
