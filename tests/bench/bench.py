@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Callable
 from statistics import geometric_mean, median
 
+from gpu import time_gpu
 from measure import Command, Sample, print_table, sample, wall_seconds
 from pools import time_pools
 
@@ -111,6 +112,7 @@ def time_report(build: pathlib.Path, runs: int) -> None:
 PARTS: dict[str, Callable[[pathlib.Path, int], None]] = {
     "start-up": time_start_up,
     "pools": time_pools,
+    "gpu": time_gpu,
     "report": time_report,
 }
 

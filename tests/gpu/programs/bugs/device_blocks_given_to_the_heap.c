@@ -1,0 +1,17 @@
+// Each free is refused, so the block is still there for the right one.
+// error: mismatched-free allocator=cuda-device release_with=cudaFree
+// error: mismatched-free allocator=cuda-pinned release_with=cudaFreeHost
+// error: mismatched-free allocator=cuda-managed
+#include "gpu_support.h"
+
+int main(void) {
+  void* block;
+  OK(cudaMalloc(&block, 64));  // @alloc
+  free(block);                 // @bad-free allocator=cuda-device
+  OK(cudaFree(block));
+  OK(cudaMallocHost(&block, 64));  // @alloc
+  free(block);                     // @bad-free allocator=cuda-pinned
+  OK(cudaFreeHost(block));
+  OK(cudaMallocManaged(&block, 64, cudaMemAttachGlobal));  // @alloc
+  OPAQUE(realloc(block, 128));                             // @bad-free by=realloc
+}
