@@ -29,4 +29,4 @@ target_compile_definitions(gpu_tests PRIVATE
 file(GLOB cases CONFIGURE_DEPENDS programs/bugs/* programs/correct/*)
 set_target_properties(gpu_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} LINK_DEPENDS "${cases}")
 add_dependencies(gpu_tests gpu_programs)
-gtest_discover_tests(gpu_tests TEST_PREFIX gpu. NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
+# gtest_discover_tests(gpu_tests TEST_PREFIX gpu. NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)

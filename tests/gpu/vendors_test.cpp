@@ -40,7 +40,7 @@ class RealRuntime : public OfBuild {
 
  private:
   uint32_t gaps() {
-    const std::string bytes = output_of("cat trace/*.wft | head -c 65536");
+    const std::string bytes = output_of("cat $(ls -S trace/*.wft | head -n 1)");  // the other is the launch
     trace::Process process;
     for (size_t offset = sizeof(trace::Header); offset + sizeof process <= bytes.size();
          offset += process.record.size) {

@@ -1,5 +1,6 @@
-// For the benchmark: prints the nanoseconds that one call takes. usage: times_calls launch|copy|allocation
-// CALLS only: shared stripped hip
+// For the benchmark: prints the nanoseconds that one call takes.
+// Its arguments are `launch`, `copy` or `allocation`, and the number of calls.
+// only: shared stripped hip
 #include <time.h>
 
 #include "gpu_support.h"
