@@ -35,10 +35,10 @@ std::string previous_life(const Finding& finding) {
 
 std::string noticed(const Finding& finding) {
   if (finding.facts.moment == trace::Moment::None) return "";
-  return fmt::format(
-      " This came to light {}.",
-      pick(finding.facts.moment, {"", "when the block was freed", "when the block left the quarantine",
-                                  "at exit", "at an exec", "when the process crashed"}));
+  return fmt::format(" This came to light {}.",
+                     pick(finding.facts.moment,
+                          {"", "when the block was freed", "when the block left the quarantine", "at exit",
+                           "at an exec", "when the process crashed", "when a signal ended the process"}));
 }
 
 std::string double_free(const Finding& finding) {

@@ -45,7 +45,7 @@ constexpr std::string_view name(trace::Detail detail) {
 }
 
 constexpr std::string_view name(trace::Moment moment) {
-  return pick(moment, {"", "free", "quarantine-end", "exit", "exec", "crash"});
+  return pick(moment, {"", "free", "quarantine-end", "exit", "exec", "crash", "signal"});
 }
 
 constexpr std::string_view name(trace::CallState state) { return pick(state, {"", "running", "threw"}); }

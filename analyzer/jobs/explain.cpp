@@ -51,16 +51,15 @@ std::string predicate(const RankEnd& end) {
 std::string_view reason(const RankEnd& end) {
   const Ending& ending = end.process->ending;
   if (ending.how == How::Unknown) {
-    return end.blame == Blame::Consequence ? ": the launcher ends the other ranks with SIGKILL"
+    return end.blame == Blame::Consequence ? ", as when the launcher ends the other ranks with SIGKILL"
                                            : ". SIGKILL leaves none, whether from a launcher, a scheduler or "
                                              "the kernel when memory runs out. "
                                              "Nor does a rank that still runs on another host";
   }
   if (end.blame != Blame::Interrupted) return "";
-  return ending.value == SIGINT
-             ? ", as from Ctrl-C"
-             : ": the job was stopped from outside, as by Ctrl-C or a scheduler, or lost a "
-               "rank that recorded no end";
+  if (ending.value == SIGINT) return ", as from Ctrl-C";
+  return end.others_vanished ? ": the job lost a rank that recorded no end, or was stopped from outside"
+                             : ": the job was stopped from outside, as by Ctrl-C or a scheduler";
 }
 
 }  // namespace

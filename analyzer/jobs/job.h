@@ -27,6 +27,7 @@ struct RankEnd {
   std::optional<Event> call;         // its MPI_Abort, or the MPI call that it was in
   std::set<const Process*> processes;
   Ranks ranks;
+  bool others_vanished = false;  // some ranks of the job recorded no end
 };
 
 struct Job {

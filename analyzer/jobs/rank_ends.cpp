@@ -195,7 +195,12 @@ std::vector<RankEnd> rank_ends_of(const std::vector<const Process*>& processes, 
     ends[entry->second].processes.insert(fate.process);
     after_stop |= fate.manner == Manner::Stopped;
   }
-  for (RankEnd& end : ends) end.ranks = ranks_of(end.processes);
+  const bool any_vanished = std::any_of(fates.begin(), fates.end(),
+                                        [](const Fate& fate) { return fate.manner == Manner::Unrecorded; });
+  for (RankEnd& end : ends) {
+    end.ranks = ranks_of(end.processes);
+    end.others_vanished = any_vanished;
+  }
   std::stable_sort(ends.begin(), ends.end(),
                    [](const RankEnd& a, const RankEnd& b) { return a.blame < b.blame; });
   return ends;

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <csignal>
 #include <set>
+#include <thread>
 #include <tuple>
 
 #include "common/destination.h"
@@ -33,6 +34,20 @@ std::vector<Images> group_images(std::vector<Process>& processes) {
 bool is_running(const Process& process) {
   return process.host == host_name().view() && process.record.start_ticks != 0 &&
          start_ticks(static_cast<int>(process.pid)) == process.record.start_ticks;
+}
+
+// MPICH's launcher exits after a failure without waiting for the ranks that it is killing.
+void await_killed_ranks(const Trace& trace) {
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 1s;
+  for (const Launch& launch : trace.launches) {
+    if (!launch.is_launcher || launch.ending.is_success()) continue;
+    for (const Process& process : trace.processes) {
+      if (process.launch != launch.launch || process.ending.how != How::Unknown) continue;
+      while (std::chrono::steady_clock::now() < deadline && is_running(process))
+        std::this_thread::sleep_for(5ms);
+    }
+  }
 }
 
 void add_unseen_crash(Process& process) {
@@ -65,6 +80,7 @@ void settle(const Images& images, const Launch* launch) {
 }  // namespace
 
 void settle_endings(Trace& trace) {
+  await_killed_ranks(trace);
   // A launch that `run` did not record began with its oldest process.
   std::map<std::string_view, Launch*> awaited;
   for (Launch& launch : trace.launches) awaited[launch.launch] = &launch;

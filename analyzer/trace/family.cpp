@@ -1,5 +1,6 @@
 #include "analyzer/trace/family.h"
 
+#include <algorithm>
 #include <tuple>
 
 namespace whofreed::report {
@@ -24,11 +25,11 @@ void inherit(const Process& source, Process& heir) {
 
 void inherit_ranks(Trace& trace) {
   std::map<std::tuple<std::string_view, uint32_t, uint64_t>, const Process*> later_images;
-  for (auto image = trace.processes.rbegin(); image != trace.processes.rend(); ++image) {
-    const Process*& later = later_images[{image->host, image->pid, image->record.start_ticks}];
-    if (later != nullptr) inherit(*later, *image);
-    later = &*image;
-  }
+  std::for_each(trace.processes.rbegin(), trace.processes.rend(), [&](Process& image) {
+    const Process*& later = later_images[{image.host, image.pid, image.record.start_ticks}];
+    if (later != nullptr) inherit(*later, image);
+    later = &image;
+  });
   // Pids are reused, so a parent is the latest process to have had its pid.
   std::map<std::pair<std::string_view, uint32_t>, const Process*> latest;
   for (Process& process : trace.processes) {

@@ -104,6 +104,8 @@ struct Ending {
   How how = How::Unknown;
   int value = 0;       // exit status, signal number or error code
   std::string target;  // of an exec
+
+  [[nodiscard]] bool is_success() const { return how == How::Exit && value == 0; }
 };
 
 // One program image.

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analyzer/findings/bug_key.h"
 #include "analyzer/findings/explain.h"
 #include "analyzer/findings/vocabulary.h"
 #include "analyzer/prose.h"
@@ -81,8 +82,15 @@ std::pair<std::string_view, std::string> title_of(const Finding& finding, const 
           event.function.empty() ? " by" : fmt::format(" with {} by", event.function)};
 }
 
+// The stack of a fault inside an MPI or GPU call shows that call too.
+bool is_repeated_by_fault(const Finding& finding, const Event& event) {
+  const Event* fault = finding.event(Role::Fault);
+  return event.role == Role::Call && finding.called_api() != Api::None && fault != nullptr &&
+         site_frame(*fault->stack) == site_frame(*event.stack);
+}
+
 void write_event(Page& page, const Finding& finding, const Event& event) {
-  if (event.thread.id == 0 && event.stack->frames.empty()) return;
+  if ((event.thread.id == 0 && event.stack->frames.empty()) || is_repeated_by_fault(finding, event)) return;
   const auto [title, how] = title_of(finding, event);
   page.gap();
   page.line(kIndent,

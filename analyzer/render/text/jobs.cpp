@@ -44,6 +44,8 @@ std::string extent_of(const Job& job) {
 }
 
 void write_job(Page& page, const Job& job, const Report& report) {
+  // A single task of a scheduler is an ordinary program.
+  if (job.size == 1 && !job.ends.front().process->uses_mpi()) return;
   page.gap();
   page.line(0, {{"Ranks", Style::Strong}, {extent_of(job), Style::Faint}});
   for (size_t i = 0; i < std::min(job.ends.size(), kEndsShown); ++i) write_end(page, job.ends[i], report);
@@ -61,10 +63,8 @@ void write_jobs(Page& page, const Report& report) {
   for (size_t i = 0; i < std::min(jobs.size(), kJobsShown); ++i) write_job(page, jobs[i], report);
   write_omitted(page, 0, jobs.size(), kJobsShown);
   for (const Launch& launch : report.trace().launches) {
-    const bool succeeded = launch.ending.how == Ending::How::Exit && launch.ending.value == 0;
-    if (launch.is_launcher && !succeeded)
-      page.paragraph(
-          2, fmt::format("The launcher, {}, ended with {}.", describe(launch), describe(launch.ending)));
+    if (launch.is_launcher && !launch.ending.is_success())
+      page.paragraph(2, fmt::format("The launcher was {}: {}.", describe(launch), describe(launch.ending)));
   }
 }
 

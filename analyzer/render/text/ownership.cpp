@@ -87,15 +87,16 @@ void write_ownership(Page& page, const Report& report) {
   page.line(0, {{first_column("Ownership"), Style::Strong},
                 {columns({"allocated", "freed", "freed by others", "still live"}), Style::Faint}});
   Ownership rest;
-  size_t hidden = 0;
+  std::multimap<int, const Process*> by_rank;
   for (size_t i = 0; i < processes.size(); ++i) {
     if (shown[i]) {
-      write_process(page, processes[i]);
+      by_rank.emplace(processes[i].rank(), &processes[i]);
     } else {
       rest += totals[i];
-      ++hidden;
     }
   }
+  for (const auto& [rank, process] : by_rank) write_process(page, *process);
+  const size_t hidden = processes.size() - by_rank.size();
   if (hidden > 0) write_row(page, counted(hidden, "more process"), rest);
 }
 

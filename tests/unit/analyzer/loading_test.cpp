@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <random>
 
@@ -89,6 +91,28 @@ TEST_F(Loading, PicksOneRunOrLaunch) {
        {TraceSelection{.run = "other"}, TraceSelection{.launch = "second"}}) {
     EXPECT_THAT(load_trace({folder_}, selection).processes, ElementsAre(testing::Field(&Process::pid, 8U)));
   }
+}
+
+TEST_F(Loading, ManyFilesShowProgressOnlyOnATerminal) {
+  for (int i = 0; i < 100; ++i) write(std::to_string(i) + ".wft", clean_trace().bytes());
+  testing::internal::CaptureStderr();
+  load_trace({folder_}, {});
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+
+  const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+  ASSERT_EQ(unlockpt(terminal), 0);
+  const int screen = open(ptsname(terminal), O_WRONLY | O_NOCTTY | O_NONBLOCK);
+  const int saved = dup(STDERR_FILENO);
+  unsetenv("TERM");
+  dup2(screen, STDERR_FILENO);
+  load_trace({folder_}, {});
+  dup2(saved, STDERR_FILENO);
+  close(screen);
+  std::string shown(1024, '\0');
+  EXPECT_GT(read(terminal, shown.data(), shown.size()), 0);
+  EXPECT_THAT(shown, HasSubstr("\rwhofreed: reading files ["));
+  close(saved);
+  close(terminal);
 }
 
 TEST(Parsing, SkipsUnknownRecordsAndExtendsShortOnes) {
