@@ -13,6 +13,7 @@ from statistics import geometric_mean, median
 
 from gpu import time_gpu
 from measure import Command, Sample, print_table, sample, wall_seconds
+from mpi import time_applications, time_ping_pong
 from pools import time_pools
 
 SOURCES = pathlib.Path(__file__).resolve().parent / "workloads"
@@ -114,6 +115,8 @@ PARTS: dict[str, Callable[[pathlib.Path, int], None]] = {
     "pools": time_pools,
     "gpu": time_gpu,
     "report": time_report,
+    "ping-pong": time_ping_pong,
+    "mpi-applications": time_applications,
 }
 
 

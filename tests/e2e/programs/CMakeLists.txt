@@ -45,7 +45,7 @@ function(compile source compiler output directive)
   endif()
   set(headers support.h slab.h bump_malloc.h ${PROJECT_SOURCE_DIR}/include/whofreed.h)
   if(compiler MATCHES mpi)
-    set(headers support.h mpi_support.h mpi_forms.h)
+    set(headers support.h mpi_support.h mpi_forms.h ${PROJECT_SOURCE_DIR}/hooks/mpi/abi.h)
   endif()
   add_custom_command(OUTPUT ${output}
     COMMAND ${${compiler}${language}} ${common_flags} ${arg_FLAGS} ${source} -o ${output}
