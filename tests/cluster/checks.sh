@@ -25,10 +25,12 @@ prepare_head() {
   export UCX_TLS=self,sm
   export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,tcp OMPI_MCA_pml=ob1
   export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
-  local mpi
+  local mpi prefix
   for mpi in openmpi mpich; do
     mkdir "$mpi"
-    OMPI_CC=gcc MPICH_CC=gcc "$(tool "$mpi" mpicc)" -g "$root/tests/cluster/job.c" -o "$mpi/job"
+    prefix=${mpi^^}
+    OMPI_CC=gcc MPICH_CC=gcc "$(tool "$mpi" mpicc)" -g "$root/tests/cluster/job.c" -o "$mpi/job" \
+      ${!prefix:+"-Wl,-rpath,${!prefix}/lib"}
   done
   gcc -shared -x c /dev/null -o own.so
   # Says whether both the shim and the user's own library are preloaded.
