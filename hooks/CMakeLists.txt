@@ -2,6 +2,7 @@ whofreed_find_private_library(ZYDIS Zydis libzydis-dev)
 
 add_library(whofreed_hooks OBJECT
   exec.cpp lifetime.cpp malloc.cpp new_modules.cpp operator_forms.cpp operators.cpp private_runtime.cpp signals.cpp threads.cpp
+  gpu/allocations.cpp gpu/calls.cpp gpu/contexts.cpp gpu/copies.cpp gpu/functions.cpp gpu/library.cpp gpu/search.cpp
   mpi/calls.cpp mpi/completions.cpp mpi/functions.cpp mpi/library.cpp mpi/moves.cpp mpi/search.cpp
   patch/runtime_symbols.cpp patch/code_pages.cpp patch/x86_64_code.cpp patch/x86_64_memory.S patch/x86_64_patcher.cpp patch/x86_64_thunk.S
   pools/annotations.cpp pools/calls.cpp pools/search.cpp)

@@ -12,6 +12,8 @@ add_library(whofreed_shim STATIC
   arch/x86_64.cpp arch/x86_64_stack.S
   base/lock.cpp base/mappings.cpp base/memory.cpp base/word_map.cpp
   buffers/check.cpp buffers/in_flight.cpp buffers/locate.cpp
+  gpu/activity.cpp gpu/blocks.cpp gpu/clock.cpp gpu/failures.cpp gpu/kernels.cpp gpu/release.cpp gpu/usage.cpp
+  gpu/vendor.cpp
   heap/allocate.cpp heap/backend.cpp heap/damage.cpp heap/mismatch.cpp heap/private_operators.cpp
   heap/quarantine.cpp heap/reallocate.cpp heap/release.cpp
   ledger/ledger.cpp ledger/tier.cpp

@@ -14,7 +14,8 @@ bool Library::bind(const Abi& abi, const RuntimeSymbols& symbols) {
     if (each->symbol == nullptr) continue;
     // A program may have its own copy of the object, which the library then uses too.
     const Definition first = any_definition(each->symbol);
-    each->value = first.object == first_object() ? first.address : symbols.find(each->symbol).address;
+    each->value =
+        first.object == first_object() ? first.address : symbols.find(each->symbol, STT_OBJECT).address;
   }
   // A static library leaves out what the program does not use.
   symbols.bind(comm_remote_size_, "PMPI_Comm_remote_size");

@@ -80,8 +80,9 @@ bool hook_library(const RuntimeSymbols& symbols, const Abi& abi) {
 void hook_mpi(const RuntimeSymbols& symbols) {
   if (!symbols.has("PMPI_Comm_rank")) return;
   for (const mpi::Abi* abi : {&mpi::kOpenMpi, &mpi::kMpich}) {
-    if (std::none_of(abi->markers.begin(), abi->markers.end(),
-                     [&](const char* name) { return symbols.has(name); }))
+    if (std::none_of(abi->markers.begin(), abi->markers.end(), [&](const char* name) {
+          return symbols.has(name) || symbols.find(name, STT_OBJECT).address != 0;
+        }))
       continue;
     if (!mpi::hook_library(symbols, *abi)) note_gap(trace::kMpiUnhooked);
     return;

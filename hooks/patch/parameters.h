@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "shim/arch/machine.h"
+
 namespace whofreed {
 
 // Among the arguments, or -1.
@@ -25,13 +27,18 @@ void assign(Owner& owner, const std::array<Word<Owner>, Count>& words, std::stri
   }
 }
 
-// Calls `visit(word, position)`, and gives how many there are.
+// Calls `visit(word, position)`, and gives how many there are. The words after a "|" are those of a structure
+// that is passed on the stack.
 template <typename Visit>
 uint8_t for_each_parameter(std::string_view parameters, Visit visit) {
   uint8_t count = 0;
   while (!parameters.empty()) {
     const size_t length = std::min(parameters.find(' '), parameters.size());
-    visit(std::string_view(parameters.data(), length), static_cast<Position>(count++));
+    if (parameters.starts_with('|')) {
+      count = kRegisterArguments;
+    } else {
+      visit(std::string_view(parameters.data(), length), static_cast<Position>(count++));
+    }
     parameters.remove_prefix(std::min(length + 1, parameters.size()));
   }
   return count;

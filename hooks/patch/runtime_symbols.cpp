@@ -34,7 +34,7 @@ RuntimeSymbols::RuntimeSymbols(const link_map& object, const Module& module, con
   std::sort(locals_.begin(), locals_.end(), [](const Local& a, const Local& b) { return a.name < b.name; });
 }
 
-Definition RuntimeSymbols::find(std::string_view name) const {
+Definition RuntimeSymbols::find(std::string_view name, unsigned type) const {
   const Elf64_Sym* symbol = exported_.definition(name);
   if (symbol == nullptr) {
     const auto local = std::partition_point(locals_.begin(), locals_.end(),
@@ -42,8 +42,7 @@ Definition RuntimeSymbols::find(std::string_view name) const {
     if (local != locals_.end() && local->name == name) symbol = local->symbol;
   }
   const uintptr_t address = symbol != nullptr ? module_.bias + symbol->st_value : 0;
-  if (symbol == nullptr || !module_.contains(address) || ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC)
-    return {};
+  if (symbol == nullptr || !module_.contains(address) || ELF64_ST_TYPE(symbol->st_info) != type) return {};
   return {&object_, address, symbol->st_size};
 }
 

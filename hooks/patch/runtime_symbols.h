@@ -17,7 +17,8 @@ class RuntimeSymbols {
   RuntimeSymbols(const link_map& object, const Module& module, const elf::ElfFile& file);
 
   [[nodiscard]] const Module& module() const { return module_; }
-  [[nodiscard]] Definition find(std::string_view name) const;
+  // A loader of a runtime may have variables under the names of its functions.
+  [[nodiscard]] Definition find(std::string_view name, unsigned type = STT_FUNC) const;
   [[nodiscard]] bool has(std::string_view name) const { return find(name).address != 0; }
 
   // To the first of `names` that is there. False, with `function` null, if none is.

@@ -16,8 +16,6 @@ namespace whofreed {
 
 // The thunk's frame; x86_64_thunk.S has the same offsets.
 struct Interception {
-  static constexpr size_t kRegisterArguments = 6;
-
   alignas(8) std::array<std::byte, 200> state;  // the handlers', from before the call to after it
   uintptr_t original;
 

@@ -103,5 +103,6 @@ whofreed_\kind\()_thunk_return:
         .text
         thunk   pool
         thunk   mpi
+        thunk   gpu
 
         .section .note.GNU-stack, "", @progbits

@@ -10,6 +10,7 @@
 namespace whofreed {
 
 inline constexpr size_t kPageSize = 4096;
+inline constexpr size_t kRegisterArguments = 6;
 
 // The frame that called a hook, as it will be when the hook has returned.
 struct Caller {
@@ -41,6 +42,9 @@ struct Registers {
 };
 
 inline void spin_pause() { __builtin_ia32_pause(); }
+
+// Rises at a steady rate, and is quicker to read than a clock.
+inline uint64_t cycle_count() { return __builtin_ia32_rdtsc(); }
 
 inline uintptr_t thread_pointer() { return reinterpret_cast<uintptr_t>(__builtin_thread_pointer()); }
 

@@ -43,19 +43,22 @@ bool find_live_in_runtimes(uintptr_t pointer, Whereabouts& found) {
     const Block block = each->ledger.containing(pointer);
     if (!block.is_live()) continue;
     if (each->bounds == Bounds::Exact) found.outer = {each, block};
-    return found.is_certain = true;
+    found.is_certain = sees_all_of_runtimes();
+    return true;
   }
   return false;
 }
 
-bool find_freed_in_runtimes(uintptr_t pointer, bool on_device, Whereabouts& found) {
+bool find_freed_in_runtimes(uintptr_t pointer, bool on_device, Space space, Whereabouts& found) {
   for (RuntimeAllocator* each = first_runtime_allocator(); each != nullptr; each = each->next) {
     if (each->vacancy == nullptr || each->is_on_device != on_device) continue;
     const Block block = each->ledger.containing(pointer);
-    const Vacancy vacancy = block.is_freed() ? each->vacancy(*each, block, pointer) : Vacancy::Reused;
+    // What the host can read is no device's memory any more.
+    if (!block.is_freed() || (on_device && space == Space::Any && is_readable(pointer))) continue;
+    const Vacancy vacancy = each->vacancy(*each, block, pointer);
     if (vacancy == Vacancy::Reused) continue;
     found.outer = {each, block};
-    found.is_certain = vacancy == Vacancy::Certain;
+    found.is_certain = vacancy == Vacancy::Certain && sees_all_of_runtimes();
     return true;
   }
   return false;
@@ -64,7 +67,7 @@ bool find_freed_in_runtimes(uintptr_t pointer, bool on_device, Whereabouts& foun
 void find_outer(uintptr_t pointer, Space space, Whereabouts& found) {
   const bool has_runtimes = first_runtime_allocator() != nullptr;
   if (has_runtimes && (find_live_in_runtimes(pointer, found) ||
-                       (space == Space::Device && find_freed_in_runtimes(pointer, true, found))))
+                       (space == Space::Device && find_freed_in_runtimes(pointer, true, space, found))))
     return;
   Block block = heap.ledger.find(pointer);
   if (!block.is_live()) block = search_heap(pointer);
@@ -74,9 +77,8 @@ void find_outer(uintptr_t pointer, Space space, Whereabouts& found) {
     found.is_certain = backend.pads();
     return;
   }
-  if (has_runtimes &&
-      (find_freed_in_runtimes(pointer, false, found) ||
-       (space == Space::Any && !is_readable(pointer) && find_freed_in_runtimes(pointer, true, found))))
+  if (has_runtimes && (find_freed_in_runtimes(pointer, false, space, found) ||
+                       (space == Space::Any && find_freed_in_runtimes(pointer, true, space, found))))
     return;
   if (block.is_freed() && is_vacant_in_heap(block, pointer)) {
     found.outer = {&heap, block};

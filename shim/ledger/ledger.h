@@ -148,13 +148,17 @@ class Ledger {
 
   // In no order. Blocks that come or go meanwhile may be missed.
   template <typename Visit>
-  void for_each_live(Visit visit) const {
+  void for_each(Visit visit) const {
     for_each_tier([&](size_t tier) {
-      tiers_[tier].for_each_leaf([&](uintptr_t first) {
-        scan(tier, first, first + Tier::kLeafSlots, [&](const Block& block) {
-          if (block.is_live()) visit(block);
-        });
-      });
+      tiers_[tier].for_each_leaf(
+          [&](uintptr_t first) { scan(tier, first, first + Tier::kLeafSlots, visit); });
+    });
+  }
+
+  template <typename Visit>
+  void for_each_live(Visit visit) const {
+    for_each([&](const Block& block) {
+      if (block.is_live()) visit(block);
     });
   }
 

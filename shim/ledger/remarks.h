@@ -8,8 +8,9 @@ namespace whofreed {
 // zeroed.
 class Remarks {
  public:
-  void store(uintptr_t address, uint64_t value) {
-    ledger_.insert(address, 0, 0, {},
+  // The table is smaller if it knows a `span` within which no other block starts.
+  void store(uintptr_t address, uint64_t value, size_t span = 0) {
+    ledger_.insert(address, 0, span, {},
                    {.source = static_cast<uint8_t>(value >> 32), .qualifier = static_cast<uint32_t>(value)});
   }
   [[nodiscard]] uint64_t find(uintptr_t address) const {

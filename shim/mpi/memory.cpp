@@ -3,7 +3,6 @@
 #include "shim/buffers/in_flight.h"
 #include "shim/heap/mismatch.h"
 #include "shim/pools/chunks.h"
-#include "shim/record/process_record.h"
 #include "shim/tracking/bad_free.h"
 #include "shim/tracking/runtime_allocator.h"
 
@@ -11,8 +10,6 @@ namespace whofreed::mpi {
 namespace {
 
 constinit RuntimeAllocator allocator{{{"mpi"}}, Bounds::Exact};
-
-bool sees_all() { return (process_record().gaps & (trace::kMpiUnhooked | trace::kUntracked)) == 0; }
 
 }  // namespace
 
@@ -30,7 +27,7 @@ bool release_memory(const Function& function, Caller caller, uintptr_t address) 
     // A block that a request still uses is withheld.
     return !report_free_in_flight(call, allocator, block);
   }
-  if (!sees_all() || call.is_nested()) return true;
+  if (!sees_all_of_runtimes() || call.is_nested()) return true;
   const Found other = live_block_elsewhere(address, nullptr);
   if (other.allocator == nullptr || other.block.address != address) {
     const bool is_in_heap = other.allocator == &heap && !allocator.ledger.containing(address).is_live();

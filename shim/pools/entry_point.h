@@ -27,11 +27,7 @@ struct EntryPoint {
     return role == trace::PoolRole::Alloc || role == trace::PoolRole::Realloc;
   }
 
-  void count(uint64_t trace::Hook::*counter) const {
-    std::atomic_ref value(record->*counter);
-    has_had_threads() ? (void)value.fetch_add(1, std::memory_order_relaxed)
-                      : value.store(value.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
-  }
+  void count(uint64_t trace::Hook::*counter) const { add_to(record->*counter, 1); }
 };
 
 // These need the lock and the side stack.

@@ -4,6 +4,7 @@
 
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
+#include "shim/gpu/kernels.h"
 #include "shim/heap/heap.h"
 #include "shim/pools/running_calls.h"
 #include "shim/process/ending.h"
@@ -49,6 +50,8 @@ bool blame_runtime_call(Evidence& crash, const Registers& fault, Registers& regi
   const RuntimeCall& call = gpu_call.is_running() ? gpu_call : mpi_call;
   if (!call.is_running()) return false;
   registers = Registers::of(call.caller());
+  if (&call == &gpu_call)
+    aside([&] { gpu::describe_kernel(gpu::kernel_of(gpu::launched_kernel), crash.finding); });
   crash.finding.call_state = trace::CallState::Running;
   crash.add_culprit(trace::Role::Call, call.function(), {.thread = this_thread.id}, registers);
   crash.add_culprit(trace::Role::Fault, nullptr, {.thread = this_thread.id}, fault);

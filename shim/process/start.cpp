@@ -8,6 +8,8 @@
 #include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
+#include "shim/gpu/activity.h"
+#include "shim/gpu/usage.h"
 #include "shim/heap/backend.h"
 #include "shim/loader/modules.h"
 #include "shim/pools/entry_point.h"
@@ -95,6 +97,8 @@ void start_trace(bool forked) {
   reset_threads();
   if (forked) {
     stop_heap_summary();
+    gpu::reset_activity();
+    gpu::reset_usage();
     reattach_after_fork();
     record_entry_points_again();
   } else {

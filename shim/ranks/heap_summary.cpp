@@ -37,7 +37,7 @@ void write_request(const Call& call, size_t size, Actor actor) {
     request = ref != 0 ? &record_at<LargestRequest>(ref) : &unrecorded;
     request_by_caller.store(pc, address_of(request));
   }
-  request->size = std::max(request->size, size);
+  raise_to(request->size, size);
   if (size < LargestRequest::kHuge || request->event != 0) return;
   request->event = write_event(trace::Role::Alloc, &call.function(), actor);
   flush_trace(Flush::NewRecords);
@@ -81,9 +81,7 @@ void summarise_request(const Call& call, size_t size) {
   auto* request = pointer_to<LargestRequest>(request_by_caller.find(call.caller().pc()));
   const bool is_huge = size >= LargestRequest::kHuge;
   if (request != nullptr && (!is_huge || request->event != 0)) {
-    // Racing threads may keep the smaller of two.
-    if (size > request->size) std::atomic_ref(request->size).store(size, std::memory_order_relaxed);
-    return;
+    return raise_to(request->size, size);
   }
   if (call.is_nested() || mpi_call.function() != nullptr ||
       (!is_huge && request_by_caller.size() >= kMostCallers))

@@ -60,7 +60,8 @@ void Evidence::add_context(trace::Role role, Actor actor) {
 }
 
 uint64_t Evidence::key() const {
-  const uint64_t sort = static_cast<uint64_t>(finding.severity) << 32 |
+  const uint64_t sort = uint64_t{static_cast<uint32_t>(finding.status)} << 40 |
+                        static_cast<uint64_t>(finding.severity) << 32 |
                         static_cast<uint64_t>(finding.kind) << 16 | static_cast<uint64_t>(finding.where);
   return combine(sites_hash_, sort) | 1;
 }
@@ -69,9 +70,8 @@ bool Evidence::counted_as_repeat() const {
   const auto known = static_cast<trace::Ref>(finding_by_key.find(key()));
   if (known == 0) return false;
   auto& first = record_at<trace::Finding>(known);
-  std::atomic_ref(first.count).fetch_add(1, std::memory_order_relaxed);
-  if (finding.leaked_bytes != 0)
-    std::atomic_ref(first.leaked_bytes).fetch_add(finding.leaked_bytes, std::memory_order_relaxed);
+  add_to(first.count, 1);
+  if (finding.leaked_bytes != 0) add_to(first.leaked_bytes, finding.leaked_bytes);
   return true;
 }
 

@@ -18,6 +18,7 @@ namespace whofreed {
 struct Function {
   const char* name;
   const char* frees_from = nullptr;  // for a pool's free or realloc: its allocator's name, by address
+  bool is_reset = false;             // of a device or a context
 };
 
 // Sites are told apart by a 64-bit hash: the sum of each frame's token times kBase to the power of its

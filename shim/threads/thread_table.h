@@ -47,6 +47,21 @@ extern std::atomic<unsigned> numbered_threads;  // stops at 2
 // Whether there has ever been a second thread, or is about to be.
 inline bool has_had_threads() { return numbered_threads.load(std::memory_order_relaxed) > 1; }
 
+// For a counter that threads share. Gives the sum.
+inline uint64_t add_to(uint64_t& counter, uint64_t amount) {
+  const std::atomic_ref value(counter);
+  if (has_had_threads()) return value.fetch_add(amount, std::memory_order_relaxed) + amount;
+  value.store(amount += value.load(std::memory_order_relaxed), std::memory_order_relaxed);
+  return amount;
+}
+
+inline void raise_to(uint64_t& record, uint64_t value) {
+  const std::atomic_ref highest(record);
+  for (uint64_t seen = highest.load(std::memory_order_relaxed);
+       seen < value && !highest.compare_exchange_weak(seen, value);) {
+  }
+}
+
 // These need the lock and the side stack.
 trace::ThreadIdentity identify_thread(ThreadId id);
 void refresh_thread_name(pthread_t handle);

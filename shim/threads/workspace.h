@@ -5,6 +5,7 @@
 
 #include "shim/base/kernel.h"
 #include "shim/base/scratch.h"
+#include "shim/gpu/thread_activity.h"
 #include "shim/heap/quarantine.h"
 #include "shim/heap/spare_blocks.h"
 #include "shim/pools/chunk_cache.h"
@@ -29,6 +30,7 @@ struct Workspace {
   ChunkCache chunks;
   StackWalker walker;
   Scratch scratch;
+  gpu::ThreadActivity gpu;
   void* signal_stack;
   Workspace* next;  // of all
   Workspace* next_idle;

@@ -16,6 +16,9 @@ struct Found {
   Block block;
 };
 
+// Whether it came through fork.
+inline bool is_inherited(const Block& block) { return counters_of(block.allocated.thread) == nullptr; }
+
 inline void count_allocation(const Call& call, size_t size) {
   if (call.is_nested()) [[unlikely]] {
     return;

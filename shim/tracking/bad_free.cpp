@@ -47,7 +47,8 @@ void report_bad_free(const Call& call, const Allocator& allocator, uintptr_t add
   } else if (known.is_freed()) {
     evidence.add_block(known);
     const Function* first_free = sites.function(known.freed.site);
-    if (allocator.is_pool && first_free != nullptr && first_free->frees_from != allocator.name)
+    if (first_free != nullptr &&
+        (first_free->is_reset || (allocator.is_pool && first_free->frees_from != allocator.name)))
       evidence.finding.detail = trace::Detail::EndedInBulk;
     add_previous_life(evidence, earlier);
   } else if (allocator.has_handles) {
@@ -58,9 +59,12 @@ void report_bad_free(const Call& call, const Allocator& allocator, uintptr_t add
   evidence.record();
 }
 
-void report_wrong_allocator(const Call& call, const Allocator& owner, const Block& block) {
+void report_wrong_allocator(const Call& call, const Allocator& owner, const Block& block,
+                            trace::Severity severity) {
+  if (!call.can_report()) return;
   BadFree evidence(trace::Kind::MismatchedFree, call, owner, block.address);
   evidence.add_block(block);
+  evidence.finding.severity = severity;
   evidence.finding.detail = trace::Detail::WrongAllocator;
   evidence.record();
 }

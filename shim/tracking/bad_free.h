@@ -25,6 +25,7 @@ void report_bad_free(const Call& call, const Allocator& allocator, uintptr_t add
                      trace::Severity severity = trace::Severity::Error, const Block& earlier = {});
 
 // For a live block of `owner` that was given to another allocator.
-void report_wrong_allocator(const Call& call, const Allocator& owner, const Block& block);
+void report_wrong_allocator(const Call& call, const Allocator& owner, const Block& block,
+                            trace::Severity severity = trace::Severity::Error);
 
 }  // namespace whofreed

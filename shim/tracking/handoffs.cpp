@@ -38,17 +38,13 @@ uint64_t rough_key(SiteId allocated, SiteId freed) {
 }
 uint32_t digest(ThreadId owner, ThreadId freer) { return owner << 16 ^ owner >> 16 ^ freer; }
 
-void add(uint64_t& counter, uint64_t amount) {
-  std::atomic_ref(counter).fetch_add(amount, std::memory_order_relaxed);
-}
-
 // Gives the finding, or null if the pair is new.
 trace::Finding* count_repeat(Actor allocated, Actor freed) {
   uint64_t known = exact_pairs.find(pair_key(allocated.site, freed.site));
   if (known == 0) known = rough_pairs.find(rough_key(allocated.site, freed.site));
   if (known == 0) return nullptr;
   auto& finding = record_at<trace::Finding>(static_cast<trace::Ref>(known));
-  add(finding.count, 1);
+  add_to(finding.count, 1);
   if (known >> 32 != digest(allocated.thread, freed.thread)) {
     std::atomic_ref(finding.detail).store(trace::Detail::ManyThreads, std::memory_order_relaxed);
   }
@@ -104,8 +100,8 @@ void count_handoff(const Allocator& allocator, uintptr_t address, size_t size, A
   }
   trace::Thread* owner = counters_of(allocated.thread);
   if (owner == nullptr) return;
-  add(owner->freed_by_others, 1);
-  add(owner->bytes_freed_by_others, size);
+  add_to(owner->freed_by_others, 1);
+  add_to(owner->bytes_freed_by_others, size);
   if (handoff == Handoff::Unlisted || (handoff == Handoff::ListedOutsidePools && this_thread.pool_depth > 0))
     return;
   if (is_mpis_own(allocator, allocated, freed)) return;

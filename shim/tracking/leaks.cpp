@@ -18,7 +18,7 @@ void report_leak(const Allocator& allocator, const Block& block) {
 void report_unfreed_blocks() {
   // What a forked child has inherited is its parent's to free.
   const auto report_own = [](const Allocator& allocator, const Block& block) {
-    if (counters_of(block.allocated.thread) != nullptr) report_leak(allocator, block);
+    if (!is_inherited(block)) report_leak(allocator, block);
   };
   for (RuntimeAllocator* each = first_runtime_allocator(); each != nullptr; each = each->next) {
     if (each->can_leak)

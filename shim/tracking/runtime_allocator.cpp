@@ -22,6 +22,10 @@ void list(RuntimeAllocator& allocator) {
 
 RuntimeAllocator* first_runtime_allocator() { return listed.load(std::memory_order_acquire); }
 
+bool sees_all_of_runtimes() {
+  return (process_record().gaps & (trace::kMpiUnhooked | trace::kGpuUnhooked | trace::kUntracked)) == 0;
+}
+
 bool enter_runtime_block(const Call& call, RuntimeAllocator& allocator, uintptr_t address, size_t size,
                          Label label) {
   if (!allocator.is_listed.load(std::memory_order_acquire)) list(allocator);

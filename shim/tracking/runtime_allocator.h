@@ -28,7 +28,7 @@ struct RuntimeAllocator : Allocator {
   bool is_on_device;
   bool can_leak;
   // Not all of a runtime's memory comes through watched functions. Null if a freed block says nothing.
-  Vacancy (*vacancy)(const RuntimeAllocator& allocator, const Block& freed, uintptr_t address);
+  Vacancy (*vacancy)(RuntimeAllocator& allocator, const Block& freed, uintptr_t address);
   Remarks handle_sizes;
   std::atomic<bool> is_listed;
   RuntimeAllocator* next;
@@ -36,6 +36,9 @@ struct RuntimeAllocator : Allocator {
 
 // Those that have had a block.
 RuntimeAllocator* first_runtime_allocator();
+
+// False if one of their calls may have gone unseen.
+bool sees_all_of_runtimes();
 
 // Enters a block that a runtime has just handed out. False if the ledger has no room.
 bool enter_runtime_block(const Call& call, RuntimeAllocator& allocator, uintptr_t address, size_t size,
