@@ -39,7 +39,7 @@ void add_recording_options(CLI::App& command, RecordingFlags& flags) {
 
 // CLI11 would read meaning into the program's arguments, such as `[a,b]` for a list. So this positional
 // refuses every word, which leaves them all untouched in remaining(); it is there to keep `--` in `command`.
-void accept_words(CLI::App& command, const std::string& name, std::string help) {
+void accept_words(CLI::App& command, const std::string& name, const std::string& help) {
   command.prefix_command()->validate_positionals();
   command.add_option(name, help)->check([](const std::string&) { return "left for remaining()"; });
 }

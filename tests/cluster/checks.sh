@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2154,SC2034
 # What the parts of scripts/test-cluster share. It has set $root, $build and $work.
 passed=0
 failed=0
