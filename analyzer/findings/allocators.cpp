@@ -49,7 +49,7 @@ bool has_prefix(std::string_view function, std::string_view prefix) {
 
 Api api_of_allocator(std::string_view allocator) {
   if (allocator == "mpi") return Api::Mpi;
-  if (allocator != "cuda" && allocator != "hip" && gpu_family(allocator) == nullptr) return Api::None;
+  if (gpu_family(allocator) == nullptr) return Api::None;
   return allocator.starts_with("cuda") ? Api::Cuda : Api::Hip;
 }
 

@@ -50,6 +50,9 @@ CallPath path_of(const Stack& stack) {
   CallPath path{.truncated = stack.truncated};
   const Frame* callee = nullptr;
   for (const Frame* frame : stack.frames) {
+    // All that a launch stub calls is the runtime's, even if it was linked in.
+    if (contains(frame->bare_function, "__device_stub_") && stack.focus != Origin::Runtime)
+      path.frames.clear();
     if (is_launch_stub_of(std::exchange(callee, frame), *frame) && frame != stack.frames.back()) continue;
     const auto repeats = [&](const Frame* inner) {
       return same_function(inner, frame) || same_place(inner, frame);

@@ -56,11 +56,13 @@ std::string rebuild_advice(const GpuContext& gpu) {
   const std::string device = gpu.device_architecture.substr(0, gpu.device_architecture.find(':'));
   const bool hip = gpu.api == Api::Hip;
   return fmt::format("a build for other GPUs than this one. Compile with {}={}, or set {}.",
-                     hip ? "--offload-arch" : "-arch", device.empty() ? "<the device's>" : device,
+                     hip ? "--offload-arch" : "-arch", device.empty() ? "ARCH" : device,
                      hip ? "CMAKE_HIP_ARCHITECTURES" : "CMAKE_CUDA_ARCHITECTURES");
 }
 
 std::string crash_cause(const GpuContext& gpu) {
+  if (gpu.calls->in_call && !gpu.kernel.empty() && gpu.fit == Fit::Unknown)
+    return rebuild_advice(gpu) + " Otherwise a bad argument, or damage done earlier.";
   if (gpu.calls->in_call) {
     return "a bad argument, a runtime that cannot use the binary or the device, or damage done earlier; see "
            "the program's own output.";

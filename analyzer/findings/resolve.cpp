@@ -9,29 +9,24 @@
 namespace whofreed::report {
 namespace {
 
-// A failed call has no block, so it goes by its runtime.
-std::string allocator_of(const RawFinding& raw) {
-  if (!raw.allocator.empty()) return raw.allocator;
-  if (raw.record.kind != trace::Kind::GpuError || raw.events.empty()) return "heap";
-  return api_of_function(raw.events.front().function) == Api::Hip ? "hip" : "cuda";
-}
-
 Finding resolve(const RawFinding& raw, const Process& process, Symbolizer& symbolizer) {
   Finding finding{.facts = raw.record,
-                  .allocator = allocator_of(raw),
+                  .allocator = raw.allocator.empty() ? "heap" : raw.allocator,
                   .process = &process,
                   .raw = &raw,
                   .count = std::max<uint64_t>(raw.record.count, 1),
                   .processes = {&process},
                   .other_threads = raw.record.detail == trace::Detail::ManyThreads};
   if (raw.record.device != 0) finding.devices = {raw.record.device - 1};
-  if (finding.is(trace::Kind::Leak)) {
-    finding.leaked_bytes = raw.record.leaked_bytes;
-    finding.reclaimed = raw.record.detail == trace::Detail::EndedInBulk ? finding.count : 0;
-  }
   finding.events.reserve(raw.events.size());
   for (const RawEvent& event : raw.events)
     finding.events.push_back(resolve_event(event, process, symbolizer));
+  if (finding.is(trace::Kind::Leak)) {
+    finding.leaked_bytes = raw.record.leaked_bytes;
+    finding.reclaimed = raw.record.detail == trace::Detail::EndedInBulk ? finding.count : 0;
+    std::partition(finding.events.begin(), finding.events.end(),
+                   [](const Event& event) { return event.role == trace::Role::Alloc; });
+  }
   if (const auto module = process.modules.find(raw.record.module); module != process.modules.end()) {
     finding.static_module = module->second.path;
     finding.static_symbol = symbolizer.symbol_at(module->second, raw.record.address);

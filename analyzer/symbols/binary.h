@@ -31,6 +31,7 @@ class Binary {
   // The functions that hold an inlined copy of the query's.
   std::vector<std::string> inlined_into(const InlineQuery& query);
 
+  [[nodiscard]] bool has_debug_info() const { return debug_info_.has_value(); }
   [[nodiscard]] uint64_t modified_at() const { return modified_at_; }
 
  private:

@@ -97,6 +97,10 @@ const std::vector<Frame>& Symbolizer::frames_at(const Module& module, uint64_t o
     frame.build_id = module.build_id;
     frame.bare_function = bare_name(frame.function);
     frame.origin = origin_of(frame);
+    // In a file with debug information, code without even a name was linked in stripped, like a static
+    // runtime.
+    if (frame.function.empty() && frame.line <= 0 && resolved.binary && resolved.binary->has_debug_info())
+      frame.origin = std::min(frame.origin, Origin::System);
     if (resolved.binary && frame.origin != Origin::Runtime) {
       frame.source = sources_.line(frame.file, frame.line, resolved.binary->modified_at());
     }

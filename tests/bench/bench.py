@@ -13,6 +13,7 @@ from statistics import geometric_mean, median
 
 from gpu import time_gpu
 from measure import Command, Sample, print_table, sample, wall_seconds
+from merge import time_merge
 from mpi import time_applications, time_ping_pong
 from pools import time_pools
 
@@ -115,6 +116,7 @@ PARTS: dict[str, Callable[[pathlib.Path, int], None]] = {
     "pools": time_pools,
     "gpu": time_gpu,
     "report": time_report,
+    "merge": time_merge,
     "ping-pong": time_ping_pong,
     "mpi-applications": time_applications,
 }

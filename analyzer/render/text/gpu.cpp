@@ -16,7 +16,7 @@ constexpr size_t kRowsShown = 16;
 constexpr size_t kFunctionsShown = 10;
 constexpr size_t kPausesShown = 5;
 constexpr size_t kThreadsShown = 8;
-constexpr uint64_t kPauseWorthShowing = 1'000'000;
+constexpr uint64_t kPauseWorthShowing = 5'000'000;
 constexpr uint64_t kLaunchesWorthAChart = 100;
 constexpr double kBarWidth = 40;
 
@@ -50,7 +50,8 @@ void write_memory(Page& page, const GpuUse& gpu) {
   }
   const auto hides_leaks = [](const Process* process) {
     const auto& memory = process->gpu.memory;
-    return process->record.leaks == 0 && std::any_of(memory.begin(), memory.end(), [](const auto& use) {
+    return process->record.leaks == 0 && !is_fault(process->ending) &&
+           std::any_of(memory.begin(), memory.end(), [](const auto& use) {
              return use.record.live_blocks + use.record.reclaimed_blocks > 0;
            });
   };
@@ -66,6 +67,7 @@ void write_functions(Page& page, const GpuUse& gpu) {
   write_heading(page, first_column("GPU calls"), columns({"calls", "failed", "host time", "longest"}));
   for (size_t i = 0; i < std::min(gpu.functions.size(), kFunctionsShown); ++i) {
     const FunctionTime& function = gpu.functions[i];
+    if (function.calls == 0) continue;  // its first call has not returned
     page.line(0, {{first_column("  " + function.name)},
                   {columns({with_commas(function.calls), with_commas(function.failures),
                             duration(function.total_time), duration(function.longest_time)})}});

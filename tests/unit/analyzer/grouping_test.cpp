@@ -79,6 +79,24 @@ TEST_F(Grouping, AnOverflowIsOneBugWhereverItWasNoticed) {
   EXPECT_THAT(counts(), ElementsAre(2));
 }
 
+TEST_F(Grouping, ALaunchGoesByItsOwnLineAndNotItsKernels) {
+  for (const char* line : {"main:10", "main:10", "main:20"})
+    add(Kind::GpuError, {{Role::Call, std::string("helper:1 __device_stub__Z4fillPi:2 fill:3 ") + line}});
+  EXPECT_THAT(counts(), ElementsAre(2, 1));
+}
+
+TEST_F(Grouping, MpisBindingsAreNotTheSiteEvenOfAnInstalledProgram) {
+  for (const char* line : {"solve:10@/usr/bin/app", "solve:20@/usr/bin/app"})
+    add(Kind::Overflow, {{Role::Call, std::string("mpi_bcast_:1@/opt/lib/libmpi_mpifh.so.40 ") + line}});
+  EXPECT_THAT(counts(), ElementsAre(1, 1));
+}
+
+TEST_F(Grouping, AStrippedStaticRuntimeDoesNotMergeItsCallers) {
+  for (const char* stack : {":1 :2 :3 :10", ":1 :2 :3 :20"})
+    add(Kind::Leak, {{Role::Alloc, stack}}).events.front().function = "cuMemAlloc";
+  EXPECT_THAT(counts(), ElementsAre(1, 1));
+}
+
 TEST_F(Grouping, ProcessesShareABugAndTheEarliestStandsForIt) {
   const Process other;
   double_free("main:3", "main:2", "main:1").facts.time = 2;
