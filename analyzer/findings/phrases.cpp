@@ -45,12 +45,15 @@ std::string block(const Finding& finding) {
 std::string on_device(const Finding& finding) {
   constexpr size_t kDevicesNamed = 8;
   if (finding.facts.device == 0) return "";
+  const bool is_on_host =
+      finding.allocator.ends_with("-pinned") || finding.allocator.ends_with("-registered");
+  const std::string lead = is_on_host ? " for device" : " on device";
   if (!finding.is(trace::Kind::Leak) || finding.devices.size() == 1)
-    return fmt::format(" on device {}", finding.facts.device - 1);
+    return fmt::format("{} {}", lead, finding.facts.device - 1);
   std::vector<std::string> numbers;
   numbers.reserve(finding.devices.size());
   for (const uint32_t device : finding.devices) numbers.push_back(std::to_string(device));
-  return " on devices " + join_some(numbers, kDevicesNamed);
+  return lead + "s " + join_some(numbers, kDevicesNamed);
 }
 
 std::string ending_of_block(const Finding& finding) {
@@ -59,7 +62,7 @@ std::string ending_of_block(const Finding& finding) {
     return contains(function, "realloc") ? "given up to " + function : "freed";
   return fmt::format("ended with {}, {}", function,
                      is_gpu(api_of_allocator(finding.allocator))
-                         ? "which releases all blocks of its context"
+                         ? "along with the context that held it"
                          : "by resetting the pool or freeing the chunk that held the block");
 }
 

@@ -23,7 +23,7 @@ std::string plain_block(const Finding& finding);
 // The same, with its pool or device if it has one.
 std::string block(const Finding& finding);
 
-// " on device 0", or nothing.
+// " on device 0"; " for device 0" of host memory; or nothing.
 std::string on_device(const Finding& finding);
 
 // What the Free event did, to follow "had already": "freed".
