@@ -107,8 +107,8 @@ def time_ping_pong(build: pathlib.Path, runs: int) -> None:
 def time_applications(build: pathlib.Path, runs: int) -> None:
     rows = []
     hpcc_input = (TESTS / "e2e/software/hpccinf.txt").read_text().replace("\n200 ", f"\n{HPCC_ORDER} ")
-    for program, inputs in [(LAMMPS, {}), (["hpcc"], {"hpccinf.txt": hpcc_input})]:
-        jobs = take_turns(build, "openmpi", program, runs, inputs)
+    for program in (LAMMPS, ["hpcc"]):
+        jobs = take_turns(build, "openmpi", program, runs, {"hpccinf.txt": hpcc_input})
         plain, watched = ([job.seconds for job in side] for side in jobs)
         rows.append([program[0], f"{median(plain):.2f}", f"{median(watched):.2f}",
                      f"{paired_ratio(plain, watched):.3f}", trace_kib(jobs[1])])
