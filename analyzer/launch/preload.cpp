@@ -32,46 +32,48 @@ Installation find_installation() {
   return {command, library};
 }
 
-fs::path link_folder_in(const fs::path& parent, const Installation& installation) {
-  return parent / fmt::format("whofreed-{}-{:x}", geteuid(), fs::hash_value(installation.library));
-}
-
-// The links outlive the launch, as the program's children may. Those that drop privileges must read them too.
-std::optional<Installation> link_from(const fs::path& folder, const Installation& installation) {
+// The link outlives the launch, as the program's children may. Those that drop privileges must read it too.
+std::optional<fs::path> link_under(const fs::path& parent, const fs::path& target, std::string_view name) {
+  const fs::path folder =
+      parent / fmt::format("whofreed-{}-{:x}", geteuid(), fs::hash_value(target.parent_path().parent_path()));
   constexpr mode_t kMode = 0755;
   if (mkdir(folder.c_str(), kMode) == 0) chmod(folder.c_str(), kMode);
   struct stat found {};
   // In a folder that someone else controls, they would choose the code that the program loads.
   if (lstat(folder.c_str(), &found) != 0 || found.st_uid != geteuid() || found.st_mode != (S_IFDIR | kMode))
     return std::nullopt;
-  const auto make = [](const fs::path& link, const fs::path& target) {
-    std::error_code exists_already;
-    fs::create_symlink(target, link, exists_already);
-    return fs::read_symlink(link, exists_already) == target;
-  };
-  Installation links{folder / kCommandName, folder / kLibraryName};
-  if (!make(links.library, installation.library) || !make(links.command, installation.command))
-    return std::nullopt;
-  return links;
+  std::error_code exists_already;
+  fs::create_symlink(target, folder / name, exists_already);
+  if (fs::read_symlink(folder / name, exists_already) != target) return std::nullopt;
+  return folder / name;
 }
 
-Installation link_from_tmp(const Installation& installation) {
-  const fs::path folder = link_folder_in("/tmp", installation);
-  if (const std::optional<Installation> links = link_from(folder, installation)) return *links;
+fs::path link_in_tmp(const fs::path& target, std::string_view name) {
+  if (const std::optional<fs::path> link = link_under("/tmp", target, name)) return *link;
   throw std::runtime_error(fmt::format(
-      "cannot preload {} or link to it from {}; move whofreed to a path without spaces, ':' or '$'",
-      installation.library.string(), folder.string()));
+      "cannot preload {} or link to it from /tmp; move whofreed to a path without spaces, ':' or '$'",
+      target.string()));
 }
 
 bool is_safe_in_a_shell(const fs::path& path) {
   return is_plain(path) && path.string().find_first_of("\t\n\"'`\\;&|<>()*?!#") == std::string::npos;
 }
 
+fs::path link_for_all_hosts(const fs::path& target, std::string_view name) {
+  if (const fs::path home = variable("HOME"); home.is_absolute() && is_safe_in_a_shell(home)) {
+    const fs::path cache = home / ".cache";
+    mkdir(cache.c_str(), S_IRWXU);
+    if (const std::optional<fs::path> link = link_under(cache, target, name)) return *link;
+  }
+  return link_in_tmp(target, name);
+}
+
 }  // namespace
 
 fs::path installed_library() {
   const Installation installation = find_installation();
-  return is_plain(installation.library) ? installation.library : link_from_tmp(installation).library;
+  return is_plain(installation.library) ? installation.library
+                                        : link_in_tmp(installation.library, kLibraryName);
 }
 
 Installation installation_for_job() {
@@ -79,12 +81,8 @@ Installation installation_for_job() {
   // Open MPI hands the command's path to its daemons through the remote shell.
   if (is_safe_in_a_shell(installation.command) && installation.command.filename() == kCommandName)
     return installation;
-  if (const fs::path home = variable("HOME"); home.is_absolute() && is_safe_in_a_shell(home)) {
-    const fs::path cache = home / ".cache";
-    mkdir(cache.c_str(), S_IRWXU);
-    if (const auto links = link_from(link_folder_in(cache, installation), installation)) return *links;
-  }
-  return link_from_tmp(installation);
+  return {link_for_all_hosts(installation.command, kCommandName),
+          link_for_all_hosts(installation.library, kLibraryName)};
 }
 
 std::string preload_list(const fs::path& library, std::string_view others) {
