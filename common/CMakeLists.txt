@@ -1,4 +1,6 @@
-add_library(whofreed_common STATIC destination.cpp job.cpp options.cpp process_status.cpp rank.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(whofreed_common STATIC ${sources})
+whofreed_unite_folders(whofreed_common)
 target_include_directories(whofreed_common PUBLIC ${PROJECT_SOURCE_DIR})
 # Linked into the shim too, which has no C++ runtime.
 target_compile_options(whofreed_common PRIVATE -fno-exceptions -fno-rtti)
@@ -7,6 +9,7 @@ set_target_properties(whofreed_common PROPERTIES POSITION_INDEPENDENT_CODE ON CX
 include(Shim)
 
 add_library(whofreed_elf STATIC elf/debug_file.cpp elf/elf_file.cpp elf/function_extent.cpp elf/mapped_file.cpp elf/paths.cpp)
+whofreed_unite_folders(whofreed_elf)
 target_include_directories(whofreed_elf PUBLIC ${PROJECT_SOURCE_DIR})
 whofreed_runs_inside_programs(whofreed_elf)
 

@@ -1,11 +1,11 @@
 whofreed_find_private_library(ZYDIS Zydis libzydis-dev)
 
-add_library(whofreed_hooks OBJECT
-  exec.cpp lifetime.cpp malloc.cpp new_modules.cpp operator_forms.cpp operators.cpp private_runtime.cpp signals.cpp threads.cpp
-  gpu/allocations.cpp gpu/calls.cpp gpu/contexts.cpp gpu/copies.cpp gpu/functions.cpp gpu/library.cpp gpu/search.cpp
-  mpi/calls.cpp mpi/completions.cpp mpi/functions.cpp mpi/library.cpp mpi/moves.cpp mpi/search.cpp
-  patch/runtime_symbols.cpp patch/code_pages.cpp patch/x86_64_code.cpp patch/x86_64_memory.S patch/x86_64_patcher.cpp patch/x86_64_thunk.S
-  pools/annotations.cpp pools/calls.cpp pools/search.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S)
+add_library(whofreed_hooks OBJECT ${sources})
+whofreed_unite_folders(whofreed_hooks)
+# The linker's --wrap, below, misses calls to a function that the same unit defines.
+file(GLOB exporting *.cpp)
+set_source_files_properties(${exporting} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(whofreed_hooks PRIVATE WHOFREED_ZYDIS_PATH="${ZYDIS_PATH}")
 whofreed_runs_inside_programs(whofreed_hooks)
 target_link_libraries(whofreed_hooks PUBLIC whofreed_shim whofreed_pools)
@@ -16,7 +16,7 @@ target_compile_options(whofreed_hooks PRIVATE
 # No shared C++ runtime, since the program may bring its own. No lazy binding, which needs much stack.
 target_link_options(whofreed_hooks INTERFACE -static-libstdc++ -static-libgcc
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--exclude-libs,ALL,--hash-style=both
-  LINKER:-z,defs,-z,now,-z,nodelete,--as-needed,--build-id,--gc-sections)
+  LINKER:-z,defs,-z,now,-z,nodelete,--as-needed,--build-id)
 # The library's own allocations must not reach the program's heap, nor its copies glibc's vector code.
 foreach(name IN ITEMS malloc realloc free _Znwm _Znam _ZnwmRKSt9nothrow_t _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm
                       memset memcpy memmove)

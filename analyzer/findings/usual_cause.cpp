@@ -28,7 +28,7 @@ bool runs_at_exit(const Stack& stack) {
   });
 }
 
-const char* double_free(const Finding& finding) {
+const char* cause_of_double_free(const Finding& finding) {
   if (finding.facts.detail == Detail::EndedInBulk) {
     if (is_gpu(api_of_allocator(finding.allocator)))
       return "a destructor or clean-up that runs after the device's reset. Free the block before the reset.";
@@ -59,7 +59,7 @@ const char* double_free(const Finding& finding) {
   return "two owners of one pointer, or a clean-up path that runs twice without clearing it.";
 }
 
-const char* invalid_free(const Finding& finding) {
+const char* cause_of_invalid_free(const Finding& finding) {
   if (finding.facts.where == Where::OtherRank) {
     return "a structure that was sent as bytes, with a pointer in it. Send what it points to, into a block "
            "that the receiver allocates.";
@@ -152,9 +152,9 @@ std::string usual_cause(const Finding& finding) {
   if (std::string cause = gpu_cause(finding); !cause.empty() && !finding.follows_damage) return cause;
   switch (finding.facts.kind) {
     case Kind::DoubleFree:
-      return double_free(finding);
+      return cause_of_double_free(finding);
     case Kind::InvalidFree:
-      return invalid_free(finding);
+      return cause_of_invalid_free(finding);
     case Kind::MismatchedFree:
       return mismatched_free(finding.facts.detail);
     case Kind::UseAfterFree:

@@ -1,7 +1,10 @@
 find_package(Threads REQUIRED)
 
-foreach(name IN ITEMS churn handoff many_findings pairs)
-  add_executable(bench_${name} workloads/${name}.cpp)
+file(GLOB sources CONFIGURE_DEPENDS workloads/*.cpp)
+list(FILTER sources EXCLUDE REGEX /templates.cpp$)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(bench_${name} ${source})
   target_compile_options(bench_${name} PRIVATE -O2 -g -fomit-frame-pointer)
   target_link_libraries(bench_${name} PRIVATE Threads::Threads)
   set_target_properties(bench_${name} PROPERTIES

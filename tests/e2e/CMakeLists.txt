@@ -4,6 +4,7 @@ add_subdirectory(programs)
 
 file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(e2e_harness STATIC ${sources})
+whofreed_unite_folders(e2e_harness)
 target_include_directories(e2e_harness PUBLIC ${PROJECT_SOURCE_DIR})
 # They wait for other processes, so optimising them would only slow the build.
 target_compile_options(e2e_harness PUBLIC -O0)
@@ -15,6 +16,7 @@ target_link_libraries(e2e_harness PUBLIC GTest::gmock GTest::gtest_main nlohmann
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(e2e_tests ${sources})
+whofreed_unite_folders(e2e_tests)
 target_link_libraries(e2e_tests PRIVATE e2e_harness)
 # Keeps them off the PATH that the tests give to their scripts.
 set_target_properties(e2e_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -20,6 +20,7 @@ add_subdirectory(programs)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gpu_tests ${sources})
+whofreed_unite_folders(gpu_tests)
 target_link_libraries(gpu_tests PRIVATE e2e_harness)
 target_compile_definitions(gpu_tests PRIVATE
   GPU_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}" GPU_BUILD="${CMAKE_CURRENT_BINARY_DIR}"

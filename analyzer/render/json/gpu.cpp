@@ -17,7 +17,7 @@ Json memory_json(const MemoryUse& use) {
           {"reclaimed_blocks", use.reclaimed_blocks}};
 }
 
-Json function_json(const FunctionTime& function) {
+Json function_time_json(const FunctionTime& function) {
   return {{"name", function.name},           {"work", name(function.work)},
           {"calls", function.calls},         {"failures", function.failures},
           {"total_ns", function.total_time}, {"longest_ns", function.longest_time}};
@@ -74,7 +74,7 @@ Json holder_json(const Holder& holder) {
 Json gpu_json(const GpuUse& gpu) {
   if (gpu.processes.empty()) return {};
   return {{"memory", array_of(gpu.memory, memory_json)},
-          {"functions", array_of(gpu.functions, function_json)},
+          {"functions", array_of(gpu.functions, function_time_json)},
           {"launch_rate", rate_json(gpu.launch_rate)},
           {"longest_waits", array_of(gpu.longest_waits, pause_json)},
           {"longest_gaps", array_of(gpu.longest_gaps, pause_json)}};
@@ -84,7 +84,7 @@ Json gpu_json(const GpuUse& gpu, const Process& process) {
   if (!process.gpu.is_used()) return {};
   const std::array alone{&process};
   return {{"memory", array_of(memory_use_of(alone), memory_json)},
-          {"functions", array_of(function_times_of(alone), function_json)},
+          {"functions", array_of(function_times_of(alone), function_time_json)},
           {"threads", array_of(gpu.threads.at(&process), calls_json)}};
 }
 

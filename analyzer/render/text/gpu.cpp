@@ -15,7 +15,7 @@ using State = GpuCall::State;
 constexpr size_t kRowsShown = 16;
 constexpr size_t kFunctionsShown = 10;
 constexpr size_t kPausesShown = 5;
-constexpr size_t kThreadsShown = 8;
+constexpr size_t kGpuThreadsShown = 8;
 constexpr uint64_t kPauseWorthShowing = 5'000'000;
 constexpr uint64_t kLaunchesWorthAChart = 100;
 constexpr double kBarWidth = 40;
@@ -136,7 +136,7 @@ void write_threads_in_calls(Page& page, const GpuUse& gpu) {
            std::pair(!b->in_call, b->recent.back().started_at);
   });
   write_heading(page, "Threads and their GPU calls", "");
-  for (size_t i = 0; i < std::min(threads.size(), kThreadsShown); ++i) {
+  for (size_t i = 0; i < std::min(threads.size(), kGpuThreadsShown); ++i) {
     const GpuCalls& calls = *threads[i];
     const GpuCall& call = calls.recent.back();
     const bool runs = calls.process->ending.how == Ending::How::Running;
@@ -147,7 +147,7 @@ void write_threads_in_calls(Page& page, const GpuUse& gpu) {
     page.paragraph(2, fmt::format("{} {}, called in {}.", capitalized(who(calls.thread, *calls.process, gpu)),
                                   state, describe_site(page, *call.stack)));
   }
-  write_omitted(page, 2, threads.size(), kThreadsShown);
+  write_omitted(page, 2, threads.size(), kGpuThreadsShown);
 }
 
 void write_call(Page& page, const GpuCall& call) {

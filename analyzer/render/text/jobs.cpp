@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kJobsShown = 5;
 constexpr size_t kEndsShown = 10;
-constexpr size_t kOwnFrames = 6;
+constexpr size_t kFramesOfLastCall = 6;
 
 Span lead_of(Blame blame) {
   if (blame == Blame::FirstFailure) return {"First failure: ", Style::Error};
@@ -33,7 +33,7 @@ void write_end(Page& page, const RankEnd& end, const Report& report) {
   if (end.call && link.empty() && !shows_stack)
     text += fmt::format(" The call was made in {}.", describe_site(page, *end.call->stack));
   page.paragraph(2, text, lead_of(end.blame));
-  if (shows_stack) write_stack(page, *end.call->stack, kOwnFrames);
+  if (shows_stack) write_stack(page, *end.call->stack, kFramesOfLastCall);
 }
 
 std::string extent_of(const Job& job) {

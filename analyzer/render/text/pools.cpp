@@ -10,7 +10,7 @@ namespace {
 using trace::HookState;
 using trace::PoolRole;
 
-constexpr size_t kIndent = 2;
+constexpr size_t kPoolIndent = 2;
 constexpr size_t kNamesShown = 3;
 
 std::string calls_of(const PoolUse& pool) {
@@ -64,12 +64,12 @@ void write_pools(Page& page, const Report& report) {
   page.gap();
   page.line(0, {{"Pools", Style::Strong}});
   for (const PoolUse& pool : report.pools()) {
-    page.line(kIndent,
+    page.line(kPoolIndent,
               {{pool.name, Style::Strong},
                {pool.origin.empty() ? "" : fmt::format(" ({})", page.short_path(pool.origin)), Style::Faint},
                {": "},
                {calls_of(pool), pool.calls() > 0 ? Style::Plain : Style::Warning}});
-    write_list(page, 2 * kIndent, remarks_on(pool));
+    write_list(page, 2 * kPoolIndent, remarks_on(pool));
   }
 }
 

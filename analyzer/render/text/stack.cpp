@@ -13,7 +13,7 @@ namespace {
 
 using Frames = std::span<const Frame* const>;
 
-constexpr size_t kIndent = 4;
+constexpr size_t kStackIndent = 4;
 constexpr size_t kOwnNameLimit = 80;
 constexpr size_t kLibraryNameLimit = 60;
 constexpr size_t kLibrariesNamed = 2;
@@ -36,15 +36,15 @@ std::string name_of(const Frame& frame, size_t limit) {
 
 void write_own_frame(Page& page, const Frame& frame, size_t repeats) {
   const std::string remark = repeats > 1 ? fmt::format("  ({} times)", with_commas(repeats)) : "";
-  page.line(kIndent - 2, {{"> "},
-                          {name_of(frame, kOwnNameLimit), Style::Strong},
-                          {"  "},
-                          {place(page, frame), Style::Place},
-                          {remark, Style::Faint}});
+  page.line(kStackIndent - 2, {{"> "},
+                               {name_of(frame, kOwnNameLimit), Style::Strong},
+                               {"  "},
+                               {place(page, frame), Style::Place},
+                               {remark, Style::Faint}});
 }
 
 void write_library_frame(Page& page, const Frame& frame) {
-  page.line(kIndent,
+  page.line(kStackIndent,
             {{fmt::format("{}  {}", name_of(frame, kLibraryNameLimit), place(page, frame)), Style::Faint}});
 }
 
@@ -58,7 +58,7 @@ void write_skipped(Page& page, Frames frames) {
     if (std::count(libraries.begin(), libraries.end(), library) == 0) libraries.push_back(library);
   }
   page.line(
-      kIndent,
+      kStackIndent,
       {{fmt::format("... {} in {}", counted(frames.size(), "frame"), join_some(libraries, kLibrariesNamed)),
         Style::Faint}});
 }
@@ -86,7 +86,7 @@ void write_callers(Page& page, const Stack& stack, Frames rest) {
   } else if (runtime < rest.size()) {
     write_skipped(page, rest);
   } else if (stack.truncated && rest.empty() && stack.frames.back()->function != "main") {
-    page.line(kIndent, {{"... outer frames were not kept", Style::Faint}});
+    page.line(kStackIndent, {{"... outer frames were not kept", Style::Faint}});
   }
 }
 
@@ -95,7 +95,7 @@ void write_runtime_stack(Page& page, const Stack& stack, size_t limit) {
   for (const Frame* frame : frames.first(std::min(limit, frames.size()))) write_library_frame(page, *frame);
   if (frames.size() > limit) write_skipped(page, frames.subspan(limit));
   if (!stack.truncated) {
-    page.line(kIndent,
+    page.line(kStackIndent,
               {{"(a function of the program that ended in this call may have left no frame)", Style::Faint}});
   }
 }
@@ -103,7 +103,7 @@ void write_runtime_stack(Page& page, const Stack& stack, size_t limit) {
 }  // namespace
 
 void write_stack(Page& page, const Stack& stack, size_t own_limit) {
-  if (stack.frames.empty()) return page.line(kIndent, {{"no stack was recorded", Style::Faint}});
+  if (stack.frames.empty()) return page.line(kStackIndent, {{"no stack was recorded", Style::Faint}});
   if (stack.focus == Origin::Runtime) return write_runtime_stack(page, stack, own_limit);
   const auto is_library = [&](const Frame* frame) { return !stack.owns(*frame); };
   const Frame* site = site_frame(stack);
@@ -125,7 +125,7 @@ void write_stack(Page& page, const Stack& stack, size_t own_limit) {
     });
     write_own_frame(page, frame, repeats);
     if ((shown == 0 || &frame == site) && !frame.source.empty()) {
-      page.line(kIndent, {{fmt::format("{:>6} | ", frame.line), Style::Faint}, {frame.source}});
+      page.line(kStackIndent, {{fmt::format("{:>6} | ", frame.line), Style::Faint}, {frame.source}});
     }
     rest = rest.subspan(repeats);
   }

@@ -4,20 +4,10 @@ pkg_check_modules(compression REQUIRED IMPORTED_TARGET zlib libzstd)
 
 add_subdirectory(probe)
 
-add_executable(analyzer_tests
-  device_code_test.cpp
-  endings_test.cpp
-  gpu_test.cpp
-  grouping_test.cpp
-  jobs_test.cpp
-  loading_test.cpp
-  names_test.cpp
-  pools_test.cpp
-  ranking_test.cpp
-  report_test.cpp
-  symbolizer_test.cpp
-  trace_builder.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(analyzer_tests ${sources})
+whofreed_unite_folders(analyzer_tests)
+target_compile_options(analyzer_tests PRIVATE -O0)  # they build faster, and spend their time in the library
 target_compile_definitions(analyzer_tests PRIVATE PROBE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/probe")
 target_link_libraries(analyzer_tests PRIVATE whofreed_report GTest::gmock_main nlohmann_json::nlohmann_json
   PkgConfig::compression ${CMAKE_DL_LIBS})

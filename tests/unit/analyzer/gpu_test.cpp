@@ -15,7 +15,6 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 using trace::Detail;
-using trace::GpuCall;
 using trace::Kind;
 using trace::Role;
 using trace::Severity;
@@ -76,7 +75,7 @@ class Gpus : public WithJson {
 
   // hipMalloc, a launch that fails, and hipFree, which may not have returned.
   void add_calls(uint64_t last_started_at, uint64_t last_time) {
-    const GpuCall launch{function("hipLaunchKernel"), 209, trace::Frame::of(1, 0x20), 20, 5};
+    const trace::GpuCall launch{function("hipLaunchKernel"), 209, trace::Frame::of(1, 0x20), 20, 5};
     file_.add(trace::GpuThread{
         .identity = {.id = 1},
         .calls = 3,
@@ -177,7 +176,7 @@ TEST_F(Gpus, AKernelFaultPointsToTheVendorsTool) {
 }
 
 TEST_F(Gpus, ACrashShowsWhichCallsSucceededFailedAndNeverReturned) {
-  add_calls(30, GpuCall::kRunning);
+  add_calls(30, trace::GpuCall::kRunning);
   add_failed_launch("hipLaunchKernel", "gfx936");
   file_.add(trace::Finding{.kind = Kind::Crash,
                            .signal = SIGABRT,
@@ -240,7 +239,7 @@ TEST_F(Gpus, ARunningThreadIsShownInItsCall) {
                  .start_ticks = start_ticks(getpid()),
                  .host = file_.text(host_name().view())});
   const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
-  add_calls(static_cast<uint64_t>(now.count()) - 7200 * kSecond, GpuCall::kRunning);
+  add_calls(static_cast<uint64_t>(now.count()) - 7200 * kSecond, trace::GpuCall::kRunning);
   add(file_);
   EXPECT_THAT(prose(), HasSubstr("Thread 1 is in hipFree for 2 h"));
 }
@@ -248,7 +247,7 @@ TEST_F(Gpus, ARunningThreadIsShownInItsCall) {
 TEST_F(Gpus, DamagedRecordsStillGiveBothReports) {
   start({.pid = 7, .rank = 1, .end = trace::End::Exit, .world_size = 2});
   add_activity(kSecond, kSecond);
-  add_calls(30, GpuCall::kRunning);
+  add_calls(30, trace::GpuCall::kRunning);
   add_leak(0x10, 2, 0, true);
   add_failed_launch("hipLaunchKernel", "gfx936");
   file_.add(trace::Finding{.kind = Kind::Crash, .events = {file_.event(Role::Call, "hipFree", 1, 0x30)}});
