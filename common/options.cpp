@@ -4,26 +4,27 @@
 #include <array>
 #include <charconv>
 
+#include "common/guard_rule.h"
+#include "common/quantities.h"
+
 namespace whofreed {
 namespace {
 
 constexpr size_t kMaxIdLength = 128;
+constexpr uint64_t kShortestCheckInterval = 1'000'000;
+constexpr uint64_t kSmallestHistoryLimit = uint64_t{1} << 20;
 
 bool parse_depth(std::string_view value, Options& options) {
   const auto [end, error] = std::from_chars(value.begin(), value.end(), options.depth);
   return error == std::errc{} && end == value.end() && options.depth >= 1 && options.depth <= kMaxDepth;
 }
 
-bool parse_size(std::string_view value, uint64_t& bytes) {
-  const auto [end, error] = std::from_chars(value.begin(), value.end(), bytes);
-  FixedText<8> lowered;
-  for (const char letter : std::string_view(end, value.end())) lowered << static_cast<char>(letter | 0x20);
-  std::string_view unit = lowered.view();
-  const size_t power = unit.empty() ? 0 : std::string_view("kmgt").find(unit.front()) + 1;
-  if (power > 0) unit.remove_prefix(1);
-  const bool known_unit = unit.empty() || unit == "b" || (power > 0 && unit == "ib");
-  return error == std::errc{} && known_unit &&
-         !__builtin_mul_overflow(bytes, uint64_t{1} << 10 * power, &bytes);
+bool parse_guards(std::string_view value, Options& options) {
+  options.guards = value;
+  size_t count = 0;
+  return all_of_list(value, [&](std::string_view rule) {
+    return ++count <= GuardRule::kMost && GuardRule::parse(rule).has_value();
+  });
 }
 
 bool parse_choice(std::string_view value, std::string_view off, std::string_view on, bool& choice) {
@@ -73,11 +74,43 @@ constexpr std::array kSpecs{
                  options.ranks = RankList(value);
                  return options.ranks.is_valid();
                }},
-    OptionSpec{"--leaks", "WHOFREED_LEAKS", "", "0",
-               "Report the blocks of devices and pools that are never freed", "0 or 1",
+    OptionSpec{
+        "--leaks", "WHOFREED_LEAKS", "", "0",
+        "Report heap blocks that nothing points to, and those of devices and pools that are never freed",
+        "0 or 1",
+        [](std::string_view value, Options& options) {
+          return parse_choice(value, "0", "1", options.leaks);
+        }},
+    OptionSpec{"--history", "WHOFREED_HISTORY", "", "0", "Also record every allocation and free", "0 or 1",
                [](std::string_view value, Options& options) {
-                 return parse_choice(value, "0", "1", options.leaks);
+                 return parse_choice(value, "0", "1", options.history);
                }},
+    OptionSpec{"--history-limit", "WHOFREED_HISTORY_LIMIT", "SIZE", "",
+               "Record a history, and keep only its newest part in each process", "a size of 1M or more",
+               [](std::string_view value, Options& options) {
+                 return parse_size(value, options.history_limit) &&
+                        options.history_limit >= kSmallestHistoryLimit;
+               }},
+    OptionSpec{"--guard", "WHOFREED_GUARD", "size=N[-M]|function=NAME|site=FILE+0xN", "",
+               "Put these heap blocks on protected pages, to catch the access itself; may repeat",
+               "size=N, size=N-M, function=NAME or site=FILE+0xOFFSET, at most 16 times", parse_guards, true},
+    OptionSpec{
+        "--guard-memory", "WHOFREED_GUARD_MEMORY", "SIZE", "256M",
+        "Most memory that a process spends on rounding guarded blocks up to pages", "a size such as 64M",
+        [](std::string_view value, Options& options) { return parse_size(value, options.guard_bytes); }},
+    OptionSpec{"--check-every", "WHOFREED_CHECK_EVERY", "DURATION", "", "Take a snapshot this often",
+               "a duration of 1ms or more, such as 500ms, 30s, 5m or 1h",
+               [](std::string_view value, Options& options) {
+                 return parse_duration(value, options.check_interval) &&
+                        options.check_interval >= kShortestCheckInterval;
+               }},
+    OptionSpec{"--only", "WHOFREED_ONLY", "PROGRAM", "",
+               "Record only processes of this program, by name, path or pattern; may repeat", "",
+               [](std::string_view value, Options& options) {
+                 options.only = value;
+                 return true;
+               },
+               true},
     OptionSpec{"", kRanksOnlyVariable, "", "0", "", "0 or 1",
                [](std::string_view value, Options& options) {
                  return parse_choice(value, "0", "1", options.ranks_only);

@@ -2,6 +2,7 @@
 // variables. Nothing here allocates.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -44,9 +45,16 @@ struct Options {
   uint64_t quarantine_bytes = 0;
   bool use_mimalloc = false;
   bool leaks = false;
+  bool history = false;
+  uint64_t history_limit = 0;  // 0 for none
+  std::string_view guards;     // a list
+  uint64_t guard_bytes = 0;
+  uint64_t check_interval = 0;  // nanoseconds; 0 for never
+  std::string_view only;        // a list
   RankList ranks;
   bool ranks_only = false;
 
+  [[nodiscard]] bool records_history() const { return history || history_limit != 0; }
   [[nodiscard]] bool records(const Rank& rank) const {
     return rank.is_known() ? ranks.contains(rank.number) : !ranks_only;
   }
@@ -64,7 +72,21 @@ struct OptionSpec {
   std::string_view help;
   std::string_view accepts;  // completes "must be ..."
   bool (*parse)(std::string_view value, Options& options);
+  bool is_list = false;  // the flag may repeat
 };
+
+inline constexpr char kListSeparator = ';';
+
+// Whether `accept` holds for each item, in their order.
+template <typename Accept>
+bool all_of_list(std::string_view list, Accept accept) {
+  while (!list.empty()) {
+    const size_t length = std::min(list.find(kListSeparator), list.size());
+    if (length > 0 && !accept(std::string_view(list.data(), length))) return false;
+    list.remove_prefix(std::min(length + 1, list.size()));
+  }
+  return true;
+}
 
 std::span<const OptionSpec> option_specs();
 

@@ -44,6 +44,9 @@ enum class Type : uint32_t {
   GpuFunction,
   GpuThread,
   GpuActivity,
+  GuardRule,
+  Snapshots,
+  SiteUse,
 };
 
 struct Record {
@@ -91,6 +94,9 @@ enum Gap : uint32_t {
   kHandoffsFull = 1U << 5,  // too many distinct cross-thread frees: later ones are counted but not listed
   kMpiUnhooked = 1U << 6,   // some MPI function could not be patched
   kGpuUnhooked = 1U << 7,   // some GPU function could not be patched
+  kNoLeakScan = 1U << 8,    // under --leaks, the heap could not be searched
+  kNoChecker = 1U << 9,     // a snapshot was due, but the process that takes it could not be started
+  kHistoryCut = 1U << 10,   // under --history, events could not be written
 };
 
 // One program image. A pid that calls exec has one file for each image. Updated in place.
@@ -124,6 +130,10 @@ struct Process {
   Ref last_call = 0;        // an Event: MPI_Abort, or the MPI call inside which it exited or was told to end
   uint32_t end_sender = 0;  // End::Signal: the pid that sent it, if that was another process
   uint32_t leaks = 0;       // 1: --leaks
+  Ref options = 0;  // the flags that would record it alike, apart from --output; each ends in a zero byte
+  Ref folder = 0;   // its working directory at the start
+  uint32_t leak_scans = 0;  // how many searches of the heap have ended. Its leaks are those of the latest
+  Ref history = 0;          // the name of its history file, beside this one
 };
 
 // One file at one load address.
@@ -249,10 +259,14 @@ enum class Detail : uint16_t {
   NoDeviceCode,  // the binary has no code that the device can run
   KernelFault,   // an illegal address or the like, which any earlier kernel may have caused. Later calls that
                  // fail with the same status add to the count
+  Indirect,      // leak: only other leaked blocks point to it
+  // At Moment::Access: the Call is an instruction that touched `address` on a protected page.
+  AccessRead,
+  AccessWritten,
 };
 
 // When damage came to light. Signal is one from outside, such as SIGTERM.
-enum class Moment : uint32_t { None, Free, QuarantineEnd, Exit, Exec, Crash, Signal };
+enum class Moment : uint32_t { None, Free, QuarantineEnd, Exit, Exec, Crash, Signal, Snapshot, Access };
 
 // What a pool's, MPI's or a GPU runtime's function had to do with a crash.
 enum class CallState : uint32_t { None, Running, Threw };
@@ -262,6 +276,7 @@ enum class CallState : uint32_t { None, Running, Threw };
 struct Finding {
   static constexpr Type kType = Type::Finding;
   static constexpr uint64_t kOwnerFreesLimit = 10000;
+  static constexpr uint64_t kShownBytes = 64;
   Record record;
   Kind kind{};
   Severity severity{};
@@ -276,8 +291,9 @@ struct Finding {
   uint64_t size = 0;
   uint64_t given = 0;
   uint64_t expected = 0;
-  uint64_t changed_from =
-      0;  // overflow: the changed guard bytes, as a half-open range of offsets in the block
+  // overflow and write-after-free: a half-open range of offsets in the block that holds the change. Negative
+  // for BeforeStart.
+  uint64_t changed_from = 0;
   uint64_t changed_to = 0;
   uint64_t owner_frees = 0;  // cross-thread-free: blocks of that site freed by their owner, up to the limit
   int32_t signal = 0;
@@ -301,6 +317,9 @@ struct Finding {
   Ref holders = 0;
   Frame device_code;          // the kernel's fat binary or offload bundle; else the last one registered, or 0
   uint64_t leaked_bytes = 0;  // leak: of all `count` blocks, while `size` is the first's. Updated in place
+  Ref bytes_now = 0;          // raw, from `changed_from`; at most kShownBytes
+  Ref bytes_before =
+      0;  // the same as they were, if that is known. Then the range's first and last byte differ
 };
 
 enum class PoolRole : uint8_t { Alloc, Free, Realloc, Reset };
@@ -458,6 +477,47 @@ struct GpuActivity {
   std::array<Pause, 8> longest_gaps{};
 };
 
+// One --guard. Updated in place.
+struct GuardRule {
+  static constexpr Type kType = Type::GuardRule;
+  Record record;
+  Ref text = 0;              // "size=88"
+  uint32_t functions = 0;    // function=: how many have been found by that name
+  uint64_t guarded = 0;      // blocks
+  uint64_t passed_over = 0;  // for want of mappings or memory
+};
+
+struct Usage {
+  uint64_t blocks = 0;
+  uint64_t bytes = 0;
+};
+
+// Every process has one, right after its Process. Updated in place.
+struct Snapshots {
+  static constexpr Type kType = Type::Snapshots;
+  Record record;
+  uint32_t requested = 0;  // `whofreed snapshot` adds 1
+  uint32_t answered = 0;   // what `requested` was when the latest snapshot began; stored when it has ended
+  uint64_t taken = 0;
+  uint64_t first_at = 0;  // nanoseconds since the epoch
+  uint64_t previous_at = 0;
+  uint64_t latest_at = 0;
+  uint64_t latest_time = 0;  // how long it took
+};
+
+// The live blocks of one allocating site at the first, the previous and the latest snapshot. Only sites that
+// have been among the largest or the fastest growing have one. Updated in place.
+struct SiteUse {
+  static constexpr Type kType = Type::SiteUse;
+  Record record;
+  Ref allocator = 0;
+  Ref event = 0;  // of the role Alloc; 0 for the sum over all of the allocator's sites
+  Usage first;
+  Usage previous;
+  Usage latest;
+  uint64_t rises = 0;  // at how many snapshots it had more bytes than at the one before
+};
+
 constexpr uint64_t padded(uint64_t size) {
   return (size + kRecordAlignment - 1) & ~uint64_t{kRecordAlignment - 1};
 }
@@ -470,11 +530,12 @@ constexpr std::string_view name(Kind kind) {
   return static_cast<size_t>(kind) < kNames.size() ? kNames[static_cast<size_t>(kind)] : "unknown";
 }
 
-static_assert(sizeof(Header) == 32 && sizeof(Text) == 16 && sizeof(Process) == 128 && sizeof(Module) == 48);
+static_assert(sizeof(Header) == 32 && sizeof(Text) == 16 && sizeof(Process) == 144 && sizeof(Module) == 48);
 static_assert(sizeof(Stack) == 16 && sizeof(Thread) == 128 && sizeof(Event) == 64);
-static_assert(sizeof(Finding) == 208 && sizeof(Hook) == 56 && sizeof(Launch) == 40);
+static_assert(sizeof(Finding) == 216 && sizeof(Hook) == 56 && sizeof(Launch) == 40);
 static_assert(sizeof(LargestRequest) == 32 && sizeof(HeapRanges) == 520 && sizeof(DeviceMemory) == 56);
 static_assert(sizeof(Holders) == 144 && sizeof(GpuFunction) == 48 && sizeof(GpuThread) == 352);
-static_assert(sizeof(GpuActivity) == 3096);
+static_assert(sizeof(GpuActivity) == 3096 && sizeof(GuardRule) == 32 && sizeof(Snapshots) == 56);
+static_assert(sizeof(SiteUse) == 72);
 
 }  // namespace whofreed::trace

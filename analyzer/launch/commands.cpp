@@ -17,7 +17,7 @@ constexpr const char* kJobCommand = "mpirun";
 void add_recording_options(CLI::App& command, RecordingFlags& flags) {
   for (const OptionSpec& spec : option_specs()) {
     if (spec.flag.empty()) continue;
-    const bool repeats = spec.variable == kPoolsVariable;
+    const bool repeats = spec.is_list || spec.variable == kPoolsVariable;
     const auto keep = [&flags, &spec](const std::string& value) { flags.push_back({&spec, value}); };
     const std::string help = fmt::format("{} [{}]", spec.help, spec.variable);
     if (spec.value_name.empty()) {

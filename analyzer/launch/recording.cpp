@@ -40,6 +40,7 @@ Variables variables_starting_with(std::string_view prefix) {
 
 Options apply_flags(const RecordingFlags& flags) {
   std::vector<std::string> pool_flags;
+  Variables given;
   for (const auto& [spec, value] : flags) {
     if (spec->variable == kPoolsVariable) {
       pool_flags.push_back(value);
@@ -49,8 +50,10 @@ Options apply_flags(const RecordingFlags& flags) {
       const std::string_view long_name = spec->flag.substr(spec->flag.rfind("--"));
       throw std::runtime_error(fmt::format("{} must be {}, not '{}'", long_name, spec->accepts, value));
     }
-    setenv(std::string(spec->variable).c_str(), value.c_str(), 1);
+    std::string& so_far = given[std::string(spec->variable)];
+    so_far = spec->is_list && !so_far.empty() ? fmt::format("{}{}{}", so_far, kListSeparator, value) : value;
   }
+  for (const auto& [name, value] : given) setenv(name.c_str(), value.c_str(), 1);
   if (const std::string selection = report::select_pools(pool_flags).selection; !selection.empty())
     setenv(kPoolsVariable, selection.c_str(), 1);
   if (!pool_flags.empty()) unsetenv(kPoolTextsVariable);
