@@ -163,6 +163,8 @@ class Ledger {
   }
 
  private:
+  friend class LegendWriter;
+
   static constexpr uintptr_t kAddressLimit = uintptr_t{1} << Tier::kAddressBits;
   // The first two tiers take blocks shorter than 32 bytes by their alignment, since an address aligned to the
   // granule also has a slot to itself.

@@ -54,6 +54,8 @@ class Tier {
   }
 
  private:
+  friend class LegendWriter;
+
   static constexpr int kBranchBits = 16;
   static constexpr uintptr_t kBranchLinks = uintptr_t{1} << kBranchBits;
 

@@ -125,6 +125,7 @@ void find_loader() {
 }
 
 const Module* module_by_id(ModuleId id) { return modules[id]; }
+std::span<Module* const> module_entries() { return modules; }
 
 void add_private_module(const Image& image) {
   Module described = describe(image, "");

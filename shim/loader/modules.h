@@ -44,6 +44,8 @@ bool is_static_data_outside(uintptr_t address, const link_map* object);
 
 // Null for 0.
 const Module* module_by_id(ModuleId id);
+// The table that it reads, for a debugger.
+std::span<Module* const> module_entries();
 
 void add_private_module(const Image& image);
 

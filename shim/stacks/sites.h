@@ -78,6 +78,8 @@ class SiteTable {
   [[nodiscard]] bool ran_out() const { return ran_out_; }
 
  private:
+  friend class LegendWriter;
+
   // Stacks are cut into pieces of a few frames, and a piece that was seen lately is shared. Remembering them
   // all would save little memory and cost a cache miss each.
   static constexpr size_t kPieceFrames = 6;
