@@ -48,6 +48,11 @@ inline uint64_t cycle_count() { return __builtin_ia32_rdtsc(); }
 
 inline uintptr_t thread_pointer() { return reinterpret_cast<uintptr_t>(__builtin_thread_pointer()); }
 
+// For a thread pointer that glibc knows nothing of: it must point to itself.
+inline void make_thread_control_block(uintptr_t pointer) {
+  *reinterpret_cast<uintptr_t*>(pointer) = pointer;
+}  // NOLINT
+
 // Whether `pc` is the code that a signal handler returns to.
 bool is_signal_return(uintptr_t pc);
 

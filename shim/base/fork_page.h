@@ -12,6 +12,8 @@ struct alignas(kPageSize) ForkPage {
   std::atomic<bool> started;
   std::atomic<int>
       pid;  // 0 until the process has started or run fork's handlers; a vfork child sees its parent's
+  std::atomic<int> has_checker;  // the kernel clears it when the checker ends
+  std::atomic<int> checker_pid;  // until it has been waited for
   alignas(64) std::atomic<uintptr_t> lock_holder;
   alignas(64) std::atomic<int> scanners;  // threads that are checking every block
 };

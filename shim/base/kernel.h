@@ -43,6 +43,8 @@ inline bool is_address_space_limited() {
   return resource_limit(RLIMIT_AS) != RLIM_INFINITY || resource_limit(RLIMIT_DATA) != RLIM_INFINITY;
 }
 
+constexpr uint64_t signal_bit(int number) { return uint64_t{1} << (number - 1); }
+
 class BlockedSignals {
  public:
   BlockedSignals() {

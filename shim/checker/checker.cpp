@@ -1,0 +1,150 @@
+#include "shim/checker/checker.h"
+
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "shim/base/fork_page.h"
+#include "shim/base/kernel.h"
+#include "shim/base/lock.h"
+#include "shim/base/memory.h"
+#include "shim/process/settings.h"
+#include "shim/record/process_record.h"
+
+extern "C" int __sigaction(int, const struct sigaction*, struct sigaction*);  // NOLINT: glibc's name
+
+namespace whofreed {
+namespace {
+
+constexpr size_t kCheckerStackSize = size_t{1} << 20;
+constexpr size_t kTlsMargin = size_t{64} << 10;
+constexpr int kParentEndedSignal = SIGHUP;
+constexpr std::array kFaultSignals{SIGSEGV, SIGBUS, SIGSYS};
+
+using Landing = std::array<void*, 5>;
+
+void (*checker_work)() = nullptr;
+constinit uintptr_t checker_stack_top;
+constinit uintptr_t checker_thread_pointer;
+constinit size_t checker_tls_size;
+constinit thread_local Landing* landing;
+
+void end_checker() { kernel(SYS_exit, 0); }
+
+// The signal also comes when just the thread that started the checker has ended.
+void end_if_orphaned(int /*signal*/) {
+  if (kernel(SYS_getppid) != fork_page.pid) end_checker();
+}
+
+// A core dump would end every process that shares the memory.
+void on_checker_fault(int /*signal*/) {
+  if (landing != nullptr) __builtin_longjmp(landing->data(), 1);
+  note_gap(trace::kNoChecker);
+  if (holds_lock()) unlock();
+  end_checker();
+}
+
+// Past whatever stands in front of sigaction, whose state is the program's.
+void handle_signal(int number, void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_NODEFER | SA_RESTART;
+  __sigaction(number, &action, nullptr);
+}
+
+int checker_main(void* /*nothing*/) {
+  kernel(SYS_prctl, PR_SET_NAME, "whofreed-check");
+  uint64_t open = signal_bit(kParentEndedSignal);
+  handle_signal(kParentEndedSignal, end_if_orphaned);
+  for (const int number : kFaultSignals) {
+    handle_signal(number, on_checker_fault);
+    open |= signal_bit(number);
+  }
+  kernel(SYS_rt_sigprocmask, SIG_UNBLOCK, &open, nullptr, sizeof open);
+  kernel(SYS_prctl, PR_SET_PDEATHSIG, kParentEndedSignal);
+  end_if_orphaned(0);
+  for (unsigned attempt = 0; fork_page.checker_pid == 0; ++attempt) back_off(attempt);
+  checker_work();
+  return 0;
+}
+
+bool prepare_checker_memory() {
+  if (checker_stack_top == 0) {
+    // Static thread-local storage lies below the thread pointer.
+    const uintptr_t lowest = std::min(address_of(&errno), address_of(static_cast<void*>(&landing)));
+    checker_tls_size = round_up(thread_pointer() - lowest + kTlsMargin, kPageSize);
+    const uintptr_t stack = address_of(map_stack(kCheckerStackSize + checker_tls_size + kPageSize));
+    if (stack == 0) return false;
+    checker_stack_top = stack + kCheckerStackSize;
+    checker_thread_pointer = checker_stack_top + checker_tls_size;
+  }
+  clear_pages(pointer_to(checker_stack_top), checker_tls_size);
+  make_thread_control_block(checker_thread_pointer);
+  return true;
+}
+
+void reap_checker() {
+  const int pid = fork_page.checker_pid.exchange(0);
+  while (pid != 0 && kernel(SYS_wait4, pid, nullptr, __WCLONE, nullptr) == -EINTR) {
+  }
+}
+
+bool claim_checker() { return fork_page.has_checker == 0 && fork_page.has_checker.exchange(1) == 0; }
+
+}  // namespace
+
+CheckerStart start_checker(void (*work)()) {
+  if (fork_page.has_checker != 0) return CheckerStart::Busy;
+  const KeepErrno keep;
+  const BlockedSignals blocked;
+  if (!claim_checker()) return CheckerStart::Busy;
+  reap_checker();
+  checker_work = work;
+  const int pid = !prepare_checker_memory()
+                      ? -1
+                      : clone(checker_main, pointer_to(checker_stack_top),
+                              CLONE_VM | CLONE_FILES | CLONE_SETTLS | CLONE_CHILD_CLEARTID | CLONE_UNTRACED,
+                              nullptr, nullptr, checker_thread_pointer, &fork_page.has_checker);
+  if (pid < 0) {
+    fork_page.has_checker = 0;
+    return CheckerStart::Failed;
+  }
+  // Yama lets a child trace its parent only if the parent says so.
+  if (options.leaks) kernel(SYS_prctl, PR_SET_PTRACER, pid, 0, 0, 0);
+  fork_page.checker_pid = pid;
+  return CheckerStart::Started;
+}
+
+void wait_for_checker() {
+  if (fork_page.has_checker == 0 && fork_page.checker_pid == 0) return;
+  constexpr timespec kRetry{0, 1'000'000};  // the kernel wakes only one waiter
+  for (;; kernel(SYS_futex, &fork_page.has_checker, FUTEX_WAIT, 1, &kRetry)) {
+    const BlockedSignals blocked;
+    if (!claim_checker()) continue;
+    reap_checker();
+    fork_page.has_checker = 0;
+    return;
+  }
+}
+
+bool is_checker() { return thread_pointer() == checker_thread_pointer; }
+
+bool run_catching_faults(void (*work)(void*), void* context) {
+  Landing here;
+  Landing* const outer = landing;
+  if (__builtin_setjmp(here.data()) != 0) {
+    landing = outer;
+    return false;
+  }
+  landing = &here;
+  work(context);
+  landing = outer;
+  return true;
+}
+
+}  // namespace whofreed
