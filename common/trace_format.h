@@ -97,6 +97,7 @@ enum Gap : uint32_t {
   kNoLeakScan = 1U << 8,    // under --leaks, the heap could not be searched
   kNoChecker = 1U << 9,     // a snapshot was due, but the process that takes it could not be started
   kHistoryCut = 1U << 10,   // under --history, events could not be written
+  kOnlyChosen = 1U << 11,   // under --only: other programs, also those that it executes, leave no trace
 };
 
 // One program image. A pid that calls exec has one file for each image. Updated in place.
@@ -362,7 +363,9 @@ struct Launch {
   Ref host = 0;
   Ref command = 0;
   uint32_t is_launcher =
-      0;  // 1: `whofreed mpirun`, whose program is not recorded, but the ranks that it starts
+      0;         // 1: `whofreed mpirun`, whose program is not recorded, but the ranks that it starts
+  Ref only = 0;  // the list of --only
+  uint32_t unused = 0;
 };
 
 // The next two are kept only by a process with a rank, and updated in place.
@@ -532,7 +535,7 @@ constexpr std::string_view name(Kind kind) {
 
 static_assert(sizeof(Header) == 32 && sizeof(Text) == 16 && sizeof(Process) == 144 && sizeof(Module) == 48);
 static_assert(sizeof(Stack) == 16 && sizeof(Thread) == 128 && sizeof(Event) == 64);
-static_assert(sizeof(Finding) == 216 && sizeof(Hook) == 56 && sizeof(Launch) == 40);
+static_assert(sizeof(Finding) == 216 && sizeof(Hook) == 56 && sizeof(Launch) == 48);
 static_assert(sizeof(LargestRequest) == 32 && sizeof(HeapRanges) == 520 && sizeof(DeviceMemory) == 56);
 static_assert(sizeof(Holders) == 144 && sizeof(GpuFunction) == 48 && sizeof(GpuThread) == 352);
 static_assert(sizeof(GpuActivity) == 3096 && sizeof(GuardRule) == 32 && sizeof(Snapshots) == 56);
