@@ -9,10 +9,11 @@ namespace whofreed::report {
 template <typename Value>
 class AddressMap {
  public:
-  // Of ranges that begin at one address, the first one added stays.
-  void add(uint64_t begin, uint64_t end, const Value& value) {
+  // Of ranges that begin at one address, the first one added stays, and is returned. Null for no range.
+  Value* add(uint64_t begin, uint64_t end, const Value& value) {
     // Linkers move discarded code to address 0 or 1.
-    if (begin > 1 && begin < end) ranges_.try_emplace(begin, Range{end, value});
+    if (begin <= 1 || begin >= end) return nullptr;
+    return &ranges_.try_emplace(begin, Range{end, value}).first->second.value;
   }
 
   // Null unless a range covers the address.

@@ -42,6 +42,8 @@ std::vector<Frame> Binary::frames_at(uint64_t offset) {
   if (debug_info_) frames = debug_info_->frames_at(offset - debug_bias_);
   if (frames.empty()) frames.emplace_back();
   if (frames.back().function.empty()) frames.back().function = symbol_at(offset);
+  const std::vector<std::string> aliases = symbols().aliases_at(offset);
+  frames.back().symbols.insert(frames.back().symbols.begin(), aliases.begin(), aliases.end());
   return frames;
 }
 

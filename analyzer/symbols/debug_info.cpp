@@ -86,6 +86,9 @@ std::vector<Frame> DebugInfo::frames_at(uint64_t address) {
   for (auto calls = calls_at(*function, address); !calls.empty(); calls.pop_back()) {
     frames.back().function = name_of(calls.back());
     frames.back().inlined = calls.size() > 1;
+    if (const char* plain = dwarf_diename(&calls.back()); plain != nullptr && calls.size() > 1)
+      frames.back().symbols = {plain};
+    frames.back().symbols.emplace_back(symbol_name(calls.back()));
     if (calls.size() > 1) frames.push_back(position_of_call(unit->lines, calls.back()));
   }
   return frames;

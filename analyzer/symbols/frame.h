@@ -25,6 +25,9 @@ struct Frame {
   std::string bare_function;  // qualified, but without return type, template arguments or parameters
   Origin origin = Origin::User;
   std::string source;  // the text of the line, if the file is at hand and is the one that was compiled
+  // The function's names as suppression files give them, first the one that Valgrind would print: the symbols
+  // at its address, shortest first; or of an inlined call, its unqualified name and then its linker's.
+  std::vector<std::string> symbols;
 };
 
 // The frames belong to the Symbolizer.

@@ -1,5 +1,7 @@
 #include "analyzer/symbols/symbol_table.h"
 
+#include <algorithm>
+
 #include "analyzer/symbols/names.h"
 
 namespace whofreed::report {
@@ -12,15 +14,26 @@ SymbolTable::SymbolTable(Dwfl_Module* module) {
     GElf_Word section = SHN_UNDEF;
     const char* name = dwfl_module_getsym_info(module, index, &symbol, &address, &section, nullptr, nullptr);
     if (name == nullptr || section == SHN_UNDEF || GELF_ST_TYPE(symbol.st_info) == STT_TLS) continue;
-    names_.add(address, address + symbol.st_size, name);
+    if (auto* aliases = names_.add(address, address + symbol.st_size, {})) aliases->push_back(name);
     uint64_t& known = addresses_.try_emplace(name, address).first->second;
     if (known != address) known = 0;
   }
 }
 
 std::string SymbolTable::name_at(uint64_t address) const {
-  const char* const* name = names_.find(address);
-  return name != nullptr ? demangle(*name) : "";
+  const auto* names = names_.find(address);
+  return names != nullptr ? demangle(names->front()) : "";
+}
+
+std::vector<std::string> SymbolTable::aliases_at(uint64_t address) const {
+  constexpr size_t kMostAliases = 16;
+  std::vector<std::string> aliases;
+  if (const auto* names = names_.find(address)) {
+    for (const std::string_view name : *names) aliases.emplace_back(name.substr(0, name.find('@')));
+  }
+  std::stable_sort(aliases.begin(), aliases.end(), [](auto& a, auto& b) { return a.size() < b.size(); });
+  aliases.resize(std::min(aliases.size(), kMostAliases));
+  return aliases;
 }
 
 uint64_t SymbolTable::address_of(std::string_view symbol) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "analyzer/symbols/address_map.h"
 
@@ -18,11 +19,14 @@ class SymbolTable {
   // The source name of the symbol that covers the address, or nothing.
   [[nodiscard]] std::string name_at(uint64_t address) const;
 
+  // All symbols of the function that covers the address, as they are but without versions; shortest first.
+  [[nodiscard]] std::vector<std::string> aliases_at(uint64_t address) const;
+
   // 0 unless exactly one address has this symbol.
   [[nodiscard]] uint64_t address_of(std::string_view symbol) const;
 
  private:
-  AddressMap<const char*> names_;
+  AddressMap<std::vector<const char*>> names_;
   std::unordered_map<std::string_view, uint64_t> addresses_;
 };
 
