@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "analyzer/findings/allocators.h"
@@ -24,6 +25,16 @@ struct Thread {
   const Stack* created_at = nullptr;  // never null in a Finding, but may be empty
 
   [[nodiscard]] bool is(const Thread& other) const { return id == other.id && pid == other.pid; }
+};
+
+// A thread as the processes of a job have it in common.
+struct ThreadLabel {
+  uint32_t id = 0;  // 0 stands for threads that the trace does not tell apart
+  std::string name;
+
+  bool operator<(const ThreadLabel& other) const {
+    return std::tie(id, name) < std::tie(other.id, other.name);
+  }
 };
 
 struct Event {
@@ -99,6 +110,8 @@ struct Finding {
   uint64_t count = 0;
   std::set<const Process*> processes;
   bool other_threads = false;  // it also happened between threads that the events do not name
+  std::set<ThreadLabel> threads;
+  std::map<std::pair<ThreadLabel, ThreadLabel>, uint64_t> thread_pairs;  // occurrences by owner and freer
   uint64_t owner_frees = 0;
   uint64_t leaked_bytes = 0;
   uint64_t reclaimed = 0;  // of a leak's blocks, by a reset

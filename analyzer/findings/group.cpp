@@ -39,6 +39,21 @@ void merge(Finding& bug, const Finding& occurrence) {
                                                     thread_numbers(bug) != thread_numbers(occurrence));
 }
 
+void add_threads(Finding& bug, const Finding& occurrence) {
+  const auto label = [](const Event& event) { return ThreadLabel{event.thread.id, event.thread.name}; };
+  for (const Event& event : occurrence.events) {
+    if (event.thread.id != 0) bug.threads.insert(label(event));
+  }
+  const Event* alloc = occurrence.event(trace::Role::Alloc);
+  const Event* bad_free = occurrence.event(trace::Role::BadFree);
+  const Event* free = bad_free != nullptr ? bad_free : occurrence.event(trace::Role::Free);
+  if (alloc == nullptr || free == nullptr) return;
+  // Of a record that several pairs share, only the first occurrence is known to be that of its events.
+  const uint64_t known = occurrence.other_threads ? 1 : occurrence.count;
+  bug.thread_pairs[{label(*alloc), label(*free)}] += known;
+  if (known < occurrence.count) bug.thread_pairs[{}] += occurrence.count - known;
+}
+
 }  // namespace
 
 std::vector<Finding> group_findings(const std::vector<Finding>& occurrences) {
@@ -59,6 +74,7 @@ std::vector<Finding> group_findings(const std::vector<Finding>& occurrences) {
     } else {
       merge(bugs[entry->second], occurrence);
     }
+    add_threads(bugs[entry->second], occurrence);
     const Event* alloc = occurrence.event(trace::Role::Alloc);
     if (alloc != nullptr && occurrence.facts.owner_frees != 0 &&
         counted_stacks.emplace(entry->second, occurrence.process, alloc->stack).second) {

@@ -95,8 +95,8 @@ void write_event(Page& page, const Finding& finding, const Event& event) {
   page.gap();
   page.line(kIndent,
             {{title, Style::Strong}, {fmt::format("{} {}:", how, describe(event.thread, *finding.process))}});
-  write_stack(page, *event.stack,
-              finding.facts.severity == Severity::Note && !finding.lead ? kOwnFramesOfNote : kOwnFrames);
+  page.stack(*event.stack,
+             finding.facts.severity == Severity::Note && !finding.lead ? kOwnFramesOfNote : kOwnFrames);
 }
 
 void write_threads(Page& page, const Finding& finding) {
@@ -138,21 +138,6 @@ std::string links_of(const Finding& finding, const Report& report) {
   return text;
 }
 
-void write_entry(Page& page, const Report& report, size_t index) {
-  const Finding& finding = report.findings()[index];
-  page.gap();
-  write_heading(page, finding, index);
-  std::string text = summary_of(finding) + links_of(finding, report);
-  if (finding.other_threads) text += " It also happened with other threads.";
-
-  page.paragraph(kIndent, text);
-  for (const Event& event : finding.events) write_event(page, finding, event);
-  if (finding.gpu) write_gpu_context(page, *finding.gpu);
-  page.gap();
-  write_threads(page, finding);
-  page.paragraph(kIndent, usual_cause(finding), {"Usual cause: ", Style::Strong});
-}
-
 void write_handoff_line(Page& page, const Finding& finding) {
   const auto side = [&](Role role) {
     const Event* event = finding.event(role);
@@ -181,6 +166,21 @@ void write_small_leaks(Page& page, const std::vector<const Finding*>& leaks) {
 }
 
 }  // namespace
+
+void write_entry(Page& page, const Report& report, size_t index) {
+  const Finding& finding = report.findings()[index];
+  page.gap();
+  write_heading(page, finding, index);
+  std::string text = summary_of(finding) + links_of(finding, report);
+  if (finding.other_threads) text += " It also happened with other threads.";
+
+  page.paragraph(kIndent, text);
+  for (const Event& event : finding.events) write_event(page, finding, event);
+  if (finding.gpu) write_gpu_context(page, *finding.gpu);
+  page.gap();
+  write_threads(page, finding);
+  page.paragraph(kIndent, usual_cause(finding), {"Usual cause: ", Style::Strong});
+}
 
 void write_findings(Page& page, const Report& report) {
   std::vector<const Finding*> handoffs;

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "analyzer/findings/gpu_summary.h"
 #include "analyzer/prose.h"
 #include "analyzer/render/text/sections.h"
@@ -18,7 +16,6 @@ constexpr size_t kPausesShown = 5;
 constexpr size_t kGpuThreadsShown = 8;
 constexpr uint64_t kPauseWorthShowing = 5'000'000;
 constexpr uint64_t kLaunchesWorthAChart = 100;
-constexpr double kBarWidth = 40;
 
 void write_heading(Page& page, std::string_view title, std::string_view rest) {
   page.gap();
@@ -31,16 +28,13 @@ std::string amount(uint64_t bytes, uint64_t blocks) {
 
 void write_memory(Page& page, const GpuUse& gpu) {
   if (gpu.memory.empty()) return;
-  const auto columns = [](std::string_view peak, std::string_view live, std::string_view reclaimed) {
-    return fmt::format("{:>14}{:>28}{:>28}", peak, live, reclaimed);
-  };
-  write_heading(page, first_column("GPU memory"), columns("peak", "remaining", "reclaimed by a reset"));
+  page.table("GPU memory", {{"peak", 14}, {"remaining", 28}, {"reclaimed by a reset", 28}});
   for (size_t i = 0; i < std::min(gpu.memory.size(), kRowsShown + 1); ++i) {
     const MemoryUse& use = gpu.memory[i];
     const std::string place = use.device ? fmt::format("device {}", *use.device) : "pinned host memory";
-    page.line(0, {{first_column(fmt::format("  {} {}", use.runtime, place))},
-                  {columns(byte_size(use.peak_bytes), amount(use.live_bytes, use.live_blocks),
-                           amount(use.reclaimed_bytes, use.reclaimed_blocks))}});
+    page.row(2, fmt::format("{} {}", use.runtime, place),
+             {byte_size(use.peak_bytes), amount(use.live_bytes, use.live_blocks),
+              amount(use.reclaimed_bytes, use.reclaimed_blocks)});
   }
   write_omitted(page, 2, gpu.memory.size(), kRowsShown + 1);
   if (gpu.processes.size() > 1) {
@@ -61,18 +55,16 @@ void write_memory(Page& page, const GpuUse& gpu) {
 
 void write_functions(Page& page, const GpuUse& gpu) {
   if (gpu.functions.empty()) return;
-  const auto columns = [](const std::array<std::string, 4>& cells) {
-    return fmt::format("{:>14}{:>14}{:>14}{:>14}", cells[0], cells[1], cells[2], cells[3]);
-  };
-  write_heading(page, first_column("GPU calls"), columns({"calls", "failed", "host time", "longest"}));
-  for (size_t i = 0; i < std::min(gpu.functions.size(), kFunctionsShown); ++i) {
+  page.table("GPU calls", {{"calls", 14}, {"failed", 14}, {"host time", 14}, {"longest", 14}});
+  const size_t limit = page.room_for(kFunctionsShown);
+  for (size_t i = 0; i < std::min(gpu.functions.size(), limit); ++i) {
     const FunctionTime& function = gpu.functions[i];
     if (function.calls == 0) continue;  // its first call has not returned
-    page.line(0, {{first_column("  " + function.name)},
-                  {columns({with_commas(function.calls), with_commas(function.failures),
-                            duration(function.total_time), duration(function.longest_time)})}});
+    page.row(2, function.name,
+             {with_commas(function.calls), with_commas(function.failures), duration(function.total_time),
+              duration(function.longest_time)});
   }
-  write_omitted(page, 2, gpu.functions.size(), kFunctionsShown);
+  write_omitted(page, 2, gpu.functions.size(), limit);
 }
 
 void write_launch_rate(Page& page, const GpuUse& gpu) {
@@ -89,12 +81,9 @@ void write_launch_rate(Page& page, const GpuUse& gpu) {
   write_heading(page, "Launch rate",
                 fmt::format(" (from the first GPU call; each row is {})", duration(rate.interval_time)));
   for (size_t i = 0; i < per_second.size(); ++i) {
-    const std::string bar(static_cast<size_t>(std::ceil(kBarWidth * (per_second[i] / highest))), '#');
-    page.line(2,
-              {{fmt::format("{:>12}  ", i == 0 ? "0" : duration(i * rate.interval_time))},
-               {fmt::format("{:<40}", bar), Style::Place},
-               {fmt::format("{:>13}/s", with_commas(static_cast<uint64_t>(std::min(per_second[i], 1e18))))},
-               {fmt::format("{:>13} in calls", duration(rate.intervals[i].time_in_calls)), Style::Faint}});
+    page.bar(i == 0 ? "0" : duration(i * rate.interval_time), per_second[i] / highest,
+             with_commas(static_cast<uint64_t>(std::min(per_second[i], 1e18))) + "/s",
+             duration(rate.intervals[i].time_in_calls) + " in calls");
   }
 }
 

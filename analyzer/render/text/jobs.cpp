@@ -33,7 +33,7 @@ void write_end(Page& page, const RankEnd& end, const Report& report) {
   if (end.call && link.empty() && !shows_stack)
     text += fmt::format(" The call was made in {}.", describe_site(page, *end.call->stack));
   page.paragraph(2, text, lead_of(end.blame));
-  if (shows_stack) write_stack(page, *end.call->stack, kFramesOfLastCall);
+  if (shows_stack) page.stack(*end.call->stack, kFramesOfLastCall);
 }
 
 std::string extent_of(const Job& job) {
@@ -48,8 +48,9 @@ void write_job(Page& page, const Job& job, const Report& report) {
   if (job.size == 1 && !job.ends.front().process->uses_mpi()) return;
   page.gap();
   page.line(0, {{"Ranks", Style::Strong}, {extent_of(job), Style::Faint}});
-  for (size_t i = 0; i < std::min(job.ends.size(), kEndsShown); ++i) write_end(page, job.ends[i], report);
-  write_omitted(page, 2, job.ends.size(), kEndsShown);
+  const size_t limit = page.room_for(kEndsShown);
+  for (size_t i = 0; i < std::min(job.ends.size(), limit); ++i) write_end(page, job.ends[i], report);
+  write_omitted(page, 2, job.ends.size(), limit);
   if (!job.missing.empty())
     page.paragraph(2, capitalized(describe(job.missing)) + '.', {"Missing: ", Style::Warning});
   if (!job.not_chosen.empty())
@@ -61,7 +62,7 @@ void write_job(Page& page, const Job& job, const Report& report) {
 void write_jobs(Page& page, const Report& report) {
   const std::vector<Job>& jobs = report.jobs();
   for (size_t i = 0; i < std::min(jobs.size(), kJobsShown); ++i) write_job(page, jobs[i], report);
-  write_omitted(page, 0, jobs.size(), kJobsShown);
+  write_omitted(page, 2, jobs.size(), kJobsShown);
   for (const Launch& launch : report.trace().launches) {
     if (launch.is_launcher && !launch.ending.is_success())
       page.paragraph(2, fmt::format("The launcher was {}: {}.", describe(launch), describe(launch.ending)));

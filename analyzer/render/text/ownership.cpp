@@ -14,14 +14,10 @@ namespace {
 constexpr size_t kProcessesShown = 5;
 constexpr size_t kThreadsShown = 8;
 
-std::string columns(const std::array<std::string, 4>& cells) {
-  return fmt::format("{:>14}{:>14}{:>17}{:>12}", cells[0], cells[1], cells[2], cells[3]);
-}
-
-void write_row(Page& page, const std::string& label, const Ownership& row) {
-  page.line(0, {{first_column("  " + label)},
-                {columns({with_commas(row.allocations), with_commas(row.frees),
-                          with_commas(row.freed_by_others), byte_size(row.live_bytes)})}});
+void write_row(Page& page, size_t indent, const std::string& label, const Ownership& row) {
+  page.row(indent, label,
+           {with_commas(row.allocations), with_commas(row.frees), with_commas(row.freed_by_others),
+            byte_size(row.live_bytes)});
 }
 
 // Which of `count` items to show: the `limit` that weigh most.
@@ -45,7 +41,7 @@ void write_process(Page& page, const Process& process) {
           {fmt::format("{}: {}", rank, unknown ? "killed, or its end is unknown" : describe(process.ending))},
           {has_lower_bound_counters(process) ? "; these are lower bounds" : ""}});
   const std::vector<ThreadOwnership> rows = ownership_by_thread(process);
-  const auto shown = heaviest(rows.size(), kThreadsShown, [&](size_t i) {
+  const auto shown = heaviest(rows.size(), page.room_for(kThreadsShown), [&](size_t i) {
     return std::pair(rows[i].thread.id == 0, rows[i].ownership.allocations + rows[i].ownership.frees);
   });
   Ownership rest;
@@ -54,15 +50,15 @@ void write_process(Page& page, const Process& process) {
     const trace::ThreadIdentity& thread = rows[i].thread;
     if (shown[i]) {
       write_row(
-          page,
-          thread.id == 0 ? "  ended threads" : fmt::format("  thread {} {}", thread.id, thread_name(thread)),
+          page, 4,
+          thread.id == 0 ? "ended threads" : fmt::format("thread {} {}", thread.id, thread_name(thread)),
           rows[i].ownership);
     } else {
       rest += rows[i].ownership;
       ++hidden;
     }
   }
-  if (hidden > 0) write_row(page, "  " + counted(hidden, "more thread"), rest);
+  if (hidden > 0) write_row(page, 4, counted(hidden, "more thread"), rest);
 }
 
 }  // namespace
@@ -83,9 +79,7 @@ void write_ownership(Page& page, const Report& report) {
                       totals[i].allocations);
   });
 
-  page.gap();
-  page.line(0, {{first_column("Ownership"), Style::Strong},
-                {columns({"allocated", "freed", "freed by others", "still live"}), Style::Faint}});
+  page.table("Ownership", {{"allocated", 14}, {"freed", 14}, {"freed by others", 17}, {"still live", 12}});
   Ownership rest;
   std::multimap<int, const Process*> by_rank;
   for (size_t i = 0; i < processes.size(); ++i) {
@@ -97,7 +91,7 @@ void write_ownership(Page& page, const Report& report) {
   }
   for (const auto& [rank, process] : by_rank) write_process(page, *process);
   const size_t hidden = processes.size() - by_rank.size();
-  if (hidden > 0) write_row(page, counted(hidden, "more process"), rest);
+  if (hidden > 0) write_row(page, 2, counted(hidden, "more process"), rest);
 }
 
 }  // namespace whofreed::report

@@ -1,4 +1,4 @@
-// The parts of the text report.
+// The parts of the text report. The HTML report shows them too.
 #pragma once
 
 #include "analyzer/render/text/page.h"
@@ -6,8 +6,11 @@
 
 namespace whofreed::report {
 
-// Shows the first `own_limit` own frames and the calls that they made, and sums up the rest.
+// As lines: the first `own_limit` own frames and the calls that they made, and a sum of the rest.
 void write_stack(Page& page, const Stack& stack, size_t own_limit);
+
+// "src/parse.cpp:12", or "libz.so.1+0x12f4" without debug information.
+std::string place(const Page& page, const Frame& frame);
 
 // "parse(char const*) at src/parse.cpp:12": the frame that the stack's call is down to.
 std::string describe_site(const Page& page, const Stack& stack);
@@ -18,8 +21,7 @@ void write_list(Page& page, size_t indent, const std::vector<std::string>& sente
 // "... and 3 more", if `total` is above `shown`.
 void write_omitted(Page& page, size_t indent, size_t total, size_t shown);
 
-// A table's label, padded.
-std::string first_column(std::string_view label);
+void write_verdict(Page& page, const Report& report);
 
 void write_jobs(Page& page, const Report& report);
 
@@ -28,10 +30,16 @@ void write_gpu_context(Page& page, const GpuContext& gpu);
 
 void write_gpu(Page& page, const Report& report);
 
+// One finding in full.
+void write_entry(Page& page, const Report& report, size_t index);
+
 void write_findings(Page& page, const Report& report);
 
 void write_pools(Page& page, const Report& report);
 
 void write_ownership(Page& page, const Report& report);
+
+// All that follows the findings.
+void write_background(Page& page, const Report& report);
 
 }  // namespace whofreed::report

@@ -23,13 +23,6 @@ std::string module_place(const Frame& frame) {
   return fmt::format("{}+{:#x}", base_name(frame.module), frame.offset);
 }
 
-std::string place(const Page& page, const Frame& frame) {
-  if (frame.line <= 0) return module_place(frame);
-  return fmt::format("{}:{}",
-                     frame.origin == Origin::User ? page.short_path(frame.file) : base_name(frame.file),
-                     frame.line);
-}
-
 std::string name_of(const Frame& frame, size_t limit) {
   return frame.function.empty() ? "??" : shortened(frame.function, limit);
 }
@@ -101,6 +94,13 @@ void write_runtime_stack(Page& page, const Stack& stack, size_t limit) {
 }
 
 }  // namespace
+
+std::string place(const Page& page, const Frame& frame) {
+  if (frame.line <= 0) return module_place(frame);
+  return fmt::format("{}:{}",
+                     frame.origin == Origin::User ? page.short_path(frame.file) : base_name(frame.file),
+                     frame.line);
+}
 
 void write_stack(Page& page, const Stack& stack, size_t own_limit) {
   if (stack.frames.empty()) return page.line(kStackIndent, {{"no stack was recorded", Style::Faint}});

@@ -4,6 +4,7 @@
 #include "analyzer/jobs/explain.h"
 #include "analyzer/prose.h"
 #include "analyzer/render/text/sections.h"
+#include "analyzer/render/text/terminal_page.h"
 #include "analyzer/trace/endings.h"
 #include "analyzer/trace/ownership.h"
 
@@ -51,6 +52,8 @@ std::string subject_of(const Report& report) {
                               : text;
 }
 
+}  // namespace
+
 void write_verdict(Page& page, const Report& report) {
   const Trace& trace = report.trace();
   const bool running =
@@ -85,12 +88,10 @@ void write_verdict(Page& page, const Report& report) {
   write_list(page, 2, report.notices());
 }
 
-}  // namespace
-
 void write_list(Page& page, size_t indent, const std::vector<std::string>& sentences) {
-  for (size_t i = 0; i < std::min(sentences.size(), kListLimit); ++i)
-    page.paragraph(indent, sentences[i], {"- "});
-  write_omitted(page, indent, sentences.size(), kListLimit);
+  const size_t limit = page.room_for(kListLimit);
+  for (size_t i = 0; i < std::min(sentences.size(), limit); ++i) page.paragraph(indent, sentences[i], {"- "});
+  write_omitted(page, indent, sentences.size(), limit);
 }
 
 void write_omitted(Page& page, size_t indent, size_t total, size_t shown) {
@@ -99,19 +100,21 @@ void write_omitted(Page& page, size_t indent, size_t total, size_t shown) {
                       Style::Faint}});
 }
 
-std::string first_column(std::string_view label) { return fmt::format("{:<30}", printable(label)); }
-
-std::string render_text(const Report& report, const Display& display) {
-  Page page(display);
-  write_verdict(page, report);
-  write_jobs(page, report);
-  write_findings(page, report);
+void write_background(Page& page, const Report& report) {
   write_gpu(page, report);
   write_ownership(page, report);
   write_pools(page, report);
   page.gap();
   write_section(page, {"Watched", Style::Strong}, report.coverage().watched);
   write_section(page, {"Not watched", Style::Strong}, report.coverage().not_watched);
+}
+
+std::string render_text(const Report& report, const Display& display) {
+  TerminalPage page(display);
+  write_verdict(page, report);
+  write_jobs(page, report);
+  write_findings(page, report);
+  write_background(page, report);
   return page.text();
 }
 
