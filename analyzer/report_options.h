@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "analyzer/symbols/search.h"
+
 namespace whofreed {
 
 enum class CrossThread { Note, Error, Off };
@@ -10,6 +12,7 @@ enum class CrossThread { Note, Error, Off };
 struct ReportOptions {
   std::string format = "text";
   CrossThread cross_thread = CrossThread::Note;
+  SymbolSearch symbols;
 };
 
 // Which of the files count. With nothing set they must all be of one run.
@@ -17,6 +20,7 @@ struct TraceSelection {
   std::string launch;
   std::string run;
   bool all_runs = false;
+  bool latest = false;
 };
 
 enum class Verdict { Clean, Errors, NotWatched };

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "analyzer/trace/trace_file.h"
 #include "common/trace_format.h"
 
 namespace whofreed::report {
@@ -18,6 +19,7 @@ struct Module {
   uint64_t file_size = 0;
   uint64_t modified_at = 0;
   bool is_executable = false;
+  const PackedSymbols* packed = nullptr;  // those of its process's file
 };
 
 struct RawStack {
@@ -97,6 +99,7 @@ struct Invocation {
   std::string launch;
   std::string host;
   std::vector<std::string> command;
+  TraceFile file;
 };
 
 struct Ending {
