@@ -73,6 +73,11 @@ Job torchrun_job() {
   return {RunId("torchrun-", variable("MASTER_ADDR"), '-', variable("MASTER_PORT")), agent};
 }
 
+// A terminal or a CI runner may be a service too, and hands INVOCATION_ID down to all that is run in it.
+bool is_started_by_systemd() {
+  return is_set("INVOCATION_ID") && variable("SYSTEMD_EXEC_PID") == FixedText<16>(getpid()).view();
+}
+
 // Raw calls, since open is a cancellation point and this may run inside malloc.
 long open_claim(const Path& path, int flags) {
   return syscall(SYS_openat, AT_FDCWD, path.c_str(), flags | O_CLOEXEC | O_NOFOLLOW, 0600);
@@ -117,10 +122,12 @@ Job find_job() {
   if (is_set("PALS_APID")) return {RunId("pals-", variable("PALS_APID"))};
   if (is_set("ALPS_APP_ID")) return {RunId("alps-", variable("ALPS_APP_ID"))};
   if (is_set("PMIX_NAMESPACE")) return open_mpi_job();
+  if (is_started_by_systemd()) return {RunId("systemd-", variable("INVOCATION_ID"))};
   return is_set("LOCAL_RANK") ? torchrun_job() : Job();
 }
 
-RunId name_run_after_process() { return RunId(wall_clock() / 1'000'000'000, '-', getpid()); }
+// In milliseconds, since a container that restarts has the same pid each time.
+RunId name_run_after_process() { return RunId(wall_clock() / 1'000'000, '-', getpid()); }
 
 bool claim_run(const Job& job, std::string_view run, std::string_view folder) {
   const uint64_t started = start_ticks(job.starter);

@@ -36,7 +36,7 @@ class TraceImage {
 }  // namespace
 
 void write_launch_record(const Destination& destination, const Program& program, const Ending& ending,
-                         Role role) {
+                         Role role, std::string_view only) {
   std::string command;
   for (const std::string& argument : program.arguments) command += argument + '\0';
   TraceImage image;
@@ -47,7 +47,8 @@ void write_launch_record(const Destination& destination, const Program& program,
                           .launch = image.add_text(destination.launch.view()),
                           .host = image.add_text(host_name().view()),
                           .command = image.add_text(command),
-                          .is_launcher = role == Role::Launcher ? 1U : 0U});
+                          .is_launcher = role == Role::Launcher ? 1U : 0U,
+                          .only = image.add_text(only)});
 
   const std::string failure = fmt::format("cannot write to the output folder {}", destination.folder.view());
   Path path;

@@ -11,6 +11,6 @@ enum class Role { Program, Launcher };
 // Adds to the trace how the program ended, which a killed or unwatched one cannot say itself.
 // Throws std::system_error.
 void write_launch_record(const Destination& destination, const Program& program, const Ending& ending,
-                         Role role);
+                         Role role, std::string_view only);
 
 }  // namespace whofreed

@@ -15,6 +15,7 @@
 #include "analyzer/launch/rank_starter.h"
 #include "analyzer/launch/supervise.h"
 #include "analyzer/launch/watchable.h"
+#include "common/chosen_programs.h"
 
 namespace whofreed {
 namespace {
@@ -27,14 +28,15 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 struct Launch {
   Program program;
   Destination destination;
+  std::string only;
   Role role = Role::Program;
 };
 
 Launch prepare(const Arguments& arguments, const Options& options, Outer outer) {
   const Program program = find_program(arguments);
-  require_watchable(program.path);
+  if (options.only.empty() || is_chosen_file(options.only, program.path)) require_watchable(program.path);
   setenv("LD_PRELOAD", preload_list(installed_library()).c_str(), 1);
-  return {program, begin_launch(options, outer)};
+  return {program, begin_launch(options, outer), std::string(options.only)};
 }
 
 // Private like the trace, since it quotes command lines and source code.
@@ -49,7 +51,7 @@ File open_report_file(const std::string& path) {
 // The status for a program whose own is 0.
 int report(const Launch& launch, const Ending& ending, const RunOptions& options, std::FILE* out) {
   try {
-    write_launch_record(launch.destination, launch.program, ending, launch.role);
+    write_launch_record(launch.destination, launch.program, ending, launch.role, launch.only);
   } catch (const std::system_error& error) {
     spdlog::warn("{}", error.what());  // on a full disk, the evidence so far is still worth reading
   }
@@ -96,7 +98,7 @@ int run_job(const Arguments& launcher, const Arguments& arguments, const RunOpti
     const Arguments amended = with_shim_for_hydra(words, installation.library, destination.folder.c_str());
     program.arguments.insert(program.arguments.end(), amended.begin(), amended.end());
   }
-  return supervise_and_report({program, destination, Role::Launcher}, options);
+  return supervise_and_report({program, destination, std::string(recording.only), Role::Launcher}, options);
 }
 
 void record(const Arguments& arguments, const RecordingFlags& flags) {
