@@ -44,13 +44,13 @@ std::string predicate(const RankEnd& end) {
     case How::Exec:
       return fmt::format("became {}, which was not watched", ending.target);
     default:
-      return "recorded no end";
+      return end.call ? "met a fatal MPI error" + inside(end) : "recorded no end";
   }
 }
 
 std::string_view reason(const RankEnd& end) {
   const Ending& ending = end.process->ending;
-  if (ending.how == How::Unknown) {
+  if (ending.how == How::Unknown && !end.call) {
     return end.blame == Blame::Consequence ? ", as when the launcher ends the other ranks with SIGKILL"
                                            : ". SIGKILL leaves none, whether from a launcher, a scheduler or "
                                              "the kernel when memory runs out. "

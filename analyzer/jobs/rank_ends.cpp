@@ -79,7 +79,7 @@ Manner manner_of(const Fate& fate, const Process& first_of_rank) {
     case How::Running:
       return Manner::Running;
     default:
-      return Manner::Unrecorded;
+      return fate.call ? Manner::GaveUp : Manner::Unrecorded;
   }
 }
 

@@ -26,10 +26,14 @@ struct Abi {
   int cart;
   int graph;
   int dist_graph;
+  int indexed;  // combiners
+  int indexed_block;
+  int vector;
   Predefined comm_world;
   Predefined comm_null;
   Predefined datatype_null;
   Predefined byte;
+  Predefined message_no_proc;
 };
 
 inline constexpr size_t kLargestStatus = 24;
@@ -44,10 +48,14 @@ inline constexpr Abi kOpenMpi{.markers = {"ompi_mpi_comm_world", "ompi_mpi_comm_
                               .cart = 1,
                               .graph = 2,
                               .dist_graph = 3,
+                              .indexed = 6,
+                              .indexed_block = 9,
+                              .vector = 3,
                               .comm_world = {"ompi_mpi_comm_world"},
                               .comm_null = {"ompi_mpi_comm_null"},
                               .datatype_null = {"ompi_mpi_datatype_null"},
-                              .byte = {"ompi_mpi_byte"}};
+                              .byte = {"ompi_mpi_byte"},
+                              .message_no_proc = {"ompi_message_no_proc"}};
 
 // Also Intel MPI, MVAPICH and Cray MPICH.
 inline constexpr Abi kMpich{.markers = {"MPIR_Dup_fn", "MPIR_Err_create_code"},
@@ -60,9 +68,13 @@ inline constexpr Abi kMpich{.markers = {"MPIR_Dup_fn", "MPIR_Err_create_code"},
                             .cart = 2,
                             .graph = 1,
                             .dist_graph = 3,
+                            .indexed = 7,
+                            .indexed_block = 10,
+                            .vector = 4,
                             .comm_world = {.value = 0x44000000},
                             .comm_null = {.value = 0x04000000},
                             .datatype_null = {.value = 0x0c000000},
-                            .byte = {.value = 0x4c00010d}};
+                            .byte = {.value = 0x4c00010d},
+                            .message_no_proc = {.value = 0x6c000000}};
 
 }  // namespace whofreed::mpi

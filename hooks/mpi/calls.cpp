@@ -30,7 +30,11 @@ using trace::MpiState;
     case Action::Finalize:
       record_state(MpiState::Finalizing);
       break;
+    case Action::HandleError:
+      expect_fatal_error();
+      break;
     case Action::Abort:
+      take_back_fatal_error();
       record_end(trace::End::MpiAbort, static_cast<int>(frame.argument(1)));
       break;
     default:
@@ -60,6 +64,13 @@ using trace::MpiState;
   }
 }
 
+// When an error handler jumps or throws out of a call, it is not known which requests that has ended.
+void give_up_call() {
+  mpi_call.leave();
+  enforce_claims(false);
+  take_back_fatal_error();
+}
+
 bool is_about_requests(Action action) { return action > Action::Move && action <= Action::Start; }
 
 }  // namespace
@@ -70,9 +81,8 @@ ptrdiff_t whofreed_before_mpi_call(Interception& frame) {
   const mpi::Action action = hook.signature.action;
   frame.original = hook.patch.original();
   const bool is_outermost = !mpi_call.encloses(frame.caller());
-  // When an error handler jumps or throws out of a call, it is not known which requests that has ended.
   if (is_outermost && mpi_call.function() != nullptr) [[unlikely]] {
-    enforce_claims(false);
+    mpi::give_up_call();
   }
   // What the library moves for itself may be completed where no hook sees it.
   if (!is_outermost && action == mpi::Action::Move) return kJumpToOriginal;
@@ -100,6 +110,8 @@ void whofreed_after_mpi_call(Interception& frame) {
     mpi::after_move(frame, state, succeeded);
   } else if (state.handles != nullptr) {
     mpi::after_completion(frame, state, succeeded);
+  } else if (mpi::hook_of(frame).signature.action == mpi::Action::HandleError) {
+    mpi::take_back_fatal_error();
   } else if (succeeded && mpi::hook_of(frame).signature.action > mpi::Action::Start) {
     mpi::after_rare_call(frame, state);
   }
@@ -108,10 +120,7 @@ void whofreed_after_mpi_call(Interception& frame) {
 
 int whofreed_mpi_unwind(int /*version*/, int actions, uint64_t /*exception_class*/,
                         const void* /*exception*/) {
-  if ((actions & _UA_CLEANUP_PHASE) != 0) {
-    mpi_call.leave();
-    enforce_claims(false);
-  }
+  if ((actions & _UA_CLEANUP_PHASE) != 0) mpi::give_up_call();
   return _URC_CONTINUE_UNWIND;
 }
 

@@ -13,6 +13,7 @@ using pools::consume;
 constexpr Rule kOnce{};
 constexpr Rule kAtRoot{Who::Root};
 constexpr Rule kAtLeaves{Who::Leaves};
+constexpr Rule kToNeighbours{Who::WithNeighbours};
 constexpr Rule kPerPeer{Who::All, Pieces::PerPeer};
 constexpr Rule kPerPeerAtRoot{Who::Root, Pieces::PerPeer};
 constexpr Rule kPerNeighbour{Who::All, Pieces::PerNeighbour};
@@ -38,7 +39,7 @@ constexpr std::array kRows{
     Row{"Ssend", Move, kSend},
     Row{"Rsend", Move, kSend},
     Row{"Recv", Move, "r.buffer count type r.peer _ comm status"},
-    Row{"Mrecv", Move, "r.buffer count type _ status"},
+    Row{"Mrecv", Move, "r.buffer count type message status"},
     Row{"Sendrecv", Move, "s.buffer s.count s.type s.peer _ r.buffer r.count r.type r.peer _ comm status"},
     Row{"Sendrecv_replace", Move, "buffer count type s.peer _ r.peer _ comm status"},
     Row{"Psend", Move, "s.buffer partitions count type s.peer _ comm"},
@@ -62,8 +63,8 @@ constexpr std::array kRows{
     Row{"Exscan", Move, kReduced, kOnce, {Who::AfterFirst}},
     Row{"Reduce_scatter", Move, "s.buffer r.buffer counts type _ comm", kPerMember, kOwnShare},
     Row{"Reduce_scatter_block", Move, kReduced, kPerMember, kOwnShare},
-    Row{"Neighbor_allgather", Move, kEqual, kOnce, kPerNeighbour},
-    Row{"Neighbor_allgatherv", Move, kGathered, kOnce, kPerNeighbour},
+    Row{"Neighbor_allgather", Move, kEqual, kToNeighbours, kPerNeighbour},
+    Row{"Neighbor_allgatherv", Move, kGathered, kToNeighbours, kPerNeighbour},
     Row{"Neighbor_alltoall", Move, kEqual, kPerNeighbour, kPerNeighbour},
     Row{"Neighbor_alltoallv", Move, kVaried, kPerNeighbour, kPerNeighbour},
     Row{"Neighbor_alltoallw", Move, kTyped, kPerNeighbour, kPerNeighbour},
@@ -105,9 +106,10 @@ constexpr std::array<Word<Side>, 7> kSideWords{{{"buffer", &Side::buffer},
                                                 {"types", &Side::types},
                                                 {"peer", &Side::peer}}};
 
-constexpr std::array<Word<Signature>, 11> kCallWords{{{"partitions", &Signature::partitions},
+constexpr std::array<Word<Signature>, 12> kCallWords{{{"partitions", &Signature::partitions},
                                                       {"root", &Signature::root},
                                                       {"comm", &Signature::comm},
+                                                      {"message", &Signature::message},
                                                       {"status", &Signature::status},
                                                       {"request_count", &Signature::request_count},
                                                       {"requests", &Signature::requests},

@@ -22,6 +22,7 @@ enum class Action : uint8_t {
   InitSession,
   Finalize,
   Abort,
+  HandleError,
   Other,
 };
 
@@ -32,6 +33,7 @@ enum class Who : uint8_t {
   Leaves,  // in an intracommunicator, the root too
   NotRoot,
   AfterFirst,  // all but rank 0
+  WithNeighbours,
 };
 
 // How many pieces a buffer has, each of its `count` or of an entry in its `counts`.
@@ -70,7 +72,8 @@ struct Signature {
   Position partitions = -1;
   Position root = -1;
   Position comm = -1;
-  Position status = -1;  // or an array of them
+  Position message = -1;  // its address
+  Position status = -1;   // or an array of them
   Position new_request = -1;
 
   Position request_count = -1;

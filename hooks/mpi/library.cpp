@@ -10,7 +10,8 @@ bool Library::bind(const Abi& abi, const RuntimeSymbols& symbols) {
   abi_ = abi;
   is_open_ = false;
   plain_sizes_.clear();
-  for (Predefined* each : {&abi_.comm_world, &abi_.comm_null, &abi_.datatype_null, &abi_.byte}) {
+  for (Predefined* each :
+       {&abi_.comm_world, &abi_.comm_null, &abi_.datatype_null, &abi_.byte, &abi_.message_no_proc}) {
     if (each->symbol == nullptr) continue;
     // A program may have its own copy of the object, which the library then uses too.
     const Definition first = any_definition(each->symbol);
@@ -67,18 +68,25 @@ bool Library::is_real_neighbour(Handle comm, int index) const {
   return (index % 2 == 0 ? before : after) != abi_.proc_null;
 }
 
+bool Library::sends_to_a_neighbour(Handle comm) const {
+  for (int index = neighbours_in(comm, true); index-- > 0;) {
+    if (is_real_neighbour(comm, index)) return true;
+  }
+  return false;
+}
+
 Library::Envelope Library::envelope_of(Handle type) const {
   Envelope envelope;
-  int combiner = 0;
   if (type_get_long_envelope_ == nullptr) {
-    type_get_envelope_(type, &envelope.integers, &envelope.addresses, &envelope.types, &combiner);
+    type_get_envelope_(type, &envelope.integers, &envelope.addresses, &envelope.types, &envelope.combiner);
     return envelope;
   }
   // The plain form refuses a type that was made with long counts.
   std::array<int64_t, 4> numbers{};
   auto& [integers, addresses, long_counts, types] = numbers;
-  type_get_long_envelope_(type, &integers, &addresses, &long_counts, &types, &combiner);
-  return {static_cast<int>(integers), static_cast<int>(addresses), static_cast<int>(types), long_counts > 0};
+  type_get_long_envelope_(type, &integers, &addresses, &long_counts, &types, &envelope.combiner);
+  return {static_cast<int>(integers), static_cast<int>(addresses), static_cast<int>(types), envelope.combiner,
+          long_counts > 0};
 }
 
 Layout Library::ask_layout(Handle type) {
@@ -96,26 +104,30 @@ Layout Library::ask_layout(Handle type) {
   return layout;
 }
 
-// The shape of an envelope tells the constructors apart, whatever numbers a library gives them.
-bool Library::may_scatter(Handle type) const {
+// The shape of an envelope tells most constructors apart.
+Reach Library::reach_of(Handle type) const {
   const Envelope envelope = envelope_of(type);
-  if (envelope.types == 0) return false;
+  if (envelope.types == 0) return Reach::OneArray;
   const bool is_resized = envelope.integers == 0;
-  if (envelope.has_long_counts || envelope.types > 1 || (envelope.addresses > 1 && !is_resized)) return true;
+  if (envelope.has_long_counts || envelope.types > 1 || (envelope.addresses > 1 && !is_resized))
+    return Reach::Anywhere;
   const size_t bytes = envelope.integers * sizeof(int) + 1;
   auto* integers = static_cast<int*>(map_pages(bytes));
-  if (integers == nullptr) return true;
+  if (integers == nullptr) return Reach::Anywhere;
   std::array<intptr_t, 2> addresses{};
   Handle inner = 0;
   const bool is_read = type_get_contents_(type, envelope.integers, envelope.addresses, 1, integers,
                                           addresses.data(), &inner) == 0;
   // Two pieces may be any distance apart, but three at equal distances are in one array.
-  const bool is_pair = envelope.addresses == 1 && integers[0] == 2;
+  const bool is_pair = envelope.integers > 0 && integers[0] == 2;
   unmap_pages(integers, bytes);
-  if (!is_read) return true;
-  const bool scatters = is_pair || may_scatter(inner);
+  if (!is_read) return Reach::Anywhere;
+  Reach reach = is_pair && envelope.addresses == 1 ? Reach::Anywhere : reach_of(inner);
+  if (envelope.combiner == abi_.indexed || envelope.combiner == abi_.indexed_block ||
+      (is_pair && envelope.combiner == abi_.vector))
+    reach = std::max(reach, Reach::Indexed);
   if (envelope_of(inner).types != 0) type_free_(&inner);
-  return scatters;
+  return reach;
 }
 
 uint64_t Library::bytes_in(uintptr_t status) const {

@@ -19,6 +19,13 @@ struct Layout {
   [[nodiscard]] bool is_dense() const { return size == length && size == extent; }
 };
 
+// How far apart the parts of one element may lawfully be.
+enum class Reach : uint8_t {
+  OneArray,
+  Indexed,   // it was built from offsets in elements, which seldom lead into another block
+  Anywhere,  // it was built from distances in bytes
+};
+
 // Valid when zeroed, and never destroyed.
 class Library {
  public:
@@ -51,14 +58,14 @@ class Library {
   [[nodiscard]] int neighbours_in(Handle comm, bool outgoing) const;
   // A grid has none beyond an edge.
   [[nodiscard]] bool is_real_neighbour(Handle comm, int index) const;
+  [[nodiscard]] bool sends_to_a_neighbour(Handle comm) const;
 
   [[nodiscard, gnu::always_inline]] Layout layout_of(Handle type) {
     const auto size = static_cast<int64_t>(type != 0 ? plain_sizes_.find(type) : 0);
     return size != 0 ? Layout{size, size, 0, size} : ask_layout(type);
   }
 
-  // Whether one element may have parts in several blocks: it was built from distances in bytes.
-  [[nodiscard]] bool may_scatter(Handle type) const;
+  [[nodiscard]] Reach reach_of(Handle type) const;
 
   [[nodiscard]] uint64_t bytes_in(uintptr_t status) const;
 
@@ -68,6 +75,7 @@ class Library {
     int integers = 0;
     int addresses = 0;
     int types = 0;
+    int combiner = 0;
     bool has_long_counts = false;
   };
 

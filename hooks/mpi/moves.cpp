@@ -24,6 +24,16 @@ struct Piece {
   }
 };
 
+// In another live block, or in the stack or static data, further from `block` than an overrun gets.
+bool lies_apart(const Buffer& part, const Block& block) {
+  constexpr uintptr_t kFar = uintptr_t{1} << 24;
+  if (part.overlaps(block)) return false;
+  Whereabouts other;
+  locate(part.start, Space::Any, other);
+  if (other.is_known()) return plainly_fits(part, other);
+  return (part.start > block.end() + kFar || part.end + kFar < block.address) && is_readable(part.start);
+}
+
 // The send or the receive buffer of one call.
 class BufferArgument {
  public:
@@ -36,7 +46,7 @@ class BufferArgument {
 
   // Gives false if it has reported an error.
   [[gnu::always_inline]] bool check(State& state) {
-    if (side_.peer >= 0 && integer(side_.peer) == library_.abi().proc_null) return true;
+    if (has_no_peer(side_)) return true;
     Whereabouts place;
     locate(pointer_, Space::Any, place);
     // With MPI_BOTTOM, the type holds the address.
@@ -72,8 +82,18 @@ class BufferArgument {
   [[nodiscard]] Handle comm() const { return handle(signature().comm); }
   [[nodiscard]] bool is_collective() const { return signature().comm >= 0 && side_.peer < 0; }
 
+  [[nodiscard]] bool has_no_peer(const Side& side) const {
+    if (side.peer >= 0) return integer(side.peer) == library_.abi().proc_null;
+    const uintptr_t message = signature().message >= 0 ? frame_.argument(signature().message) : 0;
+    return message != 0 && library_.handle_in(message, 0) == library_.abi().message_no_proc.value;
+  }
+
   [[nodiscard]] Access access() const {
-    if (is_send()) return Access::Read;
+    if (is_send()) {
+      const Side& receive = signature().receive;
+      const bool is_replaced = receive.buffer == side_.buffer && receive.peer >= 0 && !has_no_peer(receive);
+      return is_replaced ? Access::Write : Access::Read;
+    }
     return is_collective() || signature().partitions >= 0 ? Access::Write : Access::Post;
   }
 
@@ -97,6 +117,7 @@ class BufferArgument {
   [[nodiscard]] bool has_this_role() const {
     const Who who = side_.rule.who;
     if (who == Who::AfterFirst) return is_send_in_place() || library_.rank_in(comm()) > 0;
+    if (who == Who::WithNeighbours) return library_.sends_to_a_neighbour(comm());
     const int root = integer(signature().root);
     if (library_.is_inter(comm())) return who == Who::Root ? root == library_.abi().root : root >= 0;
     return who == Who::Leaves || (library_.rank_in(comm()) == root) == (who == Who::Root);
@@ -154,8 +175,18 @@ class BufferArgument {
       locate(part.start, Space::Any, other);
       if (other.is_known() ? plainly_fits(part, other) : side_.types >= 0) return true;
     }
-    return piece.layout.size != piece.layout.length && !piece.bytes(Access::Read, 1).fits(block) &&
-           library_.may_scatter(piece.type);
+    const Buffer first = piece.bytes(Access::Read, 1);
+    if (first.fits(block)) {
+      // Two elements may be any distance apart, but three at equal distances are in one array.
+      const uintptr_t stride = piece.layout.extent;
+      return piece.count == 2 && !piece.layout.is_dense() &&
+             lies_apart({first.start + stride, first.end + stride}, block);
+    }
+    if (piece.layout.size == piece.layout.length) return false;
+    const Reach reach = library_.reach_of(piece.type);
+    if (reach != Reach::Indexed) return reach == Reach::Anywhere;
+    const auto is_sound = [&](const Buffer& byte) { return byte.fits(block) || lies_apart(byte, block); };
+    return is_sound({part.start, part.start + 1}) && is_sound({part.end - 1, part.end});
   }
 
   [[nodiscard, gnu::noinline]] Verdict judge(const Buffer& whole, const Whereabouts& place) const {
@@ -183,7 +214,7 @@ class BufferArgument {
                       .is_oversized = is_oversized};
     if (is_oversized && !piece.layout.is_dense())
       transfer.stride = {static_cast<uint64_t>(piece.layout.size), static_cast<uint64_t>(piece.layout.extent),
-                         piece.bytes(whole.access, 1).end};
+                         piece.bytes(whole.access, 1).end, end_of_overrun(place.outer) == 0};
     if (signature().new_request >= 0) transfer.posted = Call(hook_.function, frame_.caller()).actor();
     add_transfer(state.transfers, transfer, place);
   }
@@ -205,7 +236,6 @@ void before_move(Interception& frame, State& state) {
   if (state.transfers == nullptr) return;
   if (signature.new_request >= 0) {
     state.place = frame.argument(signature.new_request);
-
     return;
   }
   uintptr_t& status = frame.argument(signature.status);

@@ -35,6 +35,11 @@ class Search {
     hook_widths(Name(row.name, "_init"), persistent);
   }
 
+  void hook_error_handling() {
+    for (const std::string_view symbol : {"MPIR_Err_return_comm", "MPIR_Err_return_win"})
+      patch(symbol, "MPI's error handler", {.action = Action::HandleError, .argument_count = 3});
+  }
+
   [[nodiscard]] bool has_hooked_all() const { return has_hooked_all_; }
 
  private:
@@ -47,16 +52,20 @@ class Search {
   }
 
   void hook(const Name& symbol, const Signature& signature) {
-    const Definition function = symbols_.find(symbol.view());
-    if (function.address == 0) return;
+    has_hooked_all_ &= patch(symbol.view(), symbol.c_str() + 1, signature);
+  }
+
+  // False if the function is there and cannot be patched.
+  bool patch(std::string_view symbol, const char* name, const Signature& signature) {
+    const Definition function = symbols_.find(symbol);
+    if (function.address == 0) return true;
     auto* hook = static_cast<Hook*>(hook_at(symbols_.module(), function.address));
     if (hook == nullptr && (hook = permanent<Hook>()) != nullptr) {
-      hook->function.name = keep_text(symbol.c_str() + 1).data();
+      hook->function.name = keep_text(name).data();
       hook->signature = signature;
       hook->library = &library_;
     }
-    has_hooked_all_ &=
-        hook != nullptr && install_hook(*hook, symbols_.module(), function, whofreed_mpi_thunk);
+    return hook != nullptr && install_hook(*hook, symbols_.module(), function, whofreed_mpi_thunk);
   }
 
   const RuntimeSymbols& symbols_;
@@ -71,6 +80,7 @@ bool hook_library(const RuntimeSymbols& symbols, const Abi& abi) {
   const bool can_check = library->bind(abi, symbols);
   Search search(symbols, *library);
   for (const Row& row : rows()) search.hook_row(row);
+  search.hook_error_handling();
   return can_check && search.has_hooked_all();
 }
 

@@ -38,10 +38,9 @@ Verdict blame(const Accessor& accessor, Buffer buffer, const Found& found, bool 
   const bool is_error = is_certain && buffer.access != Access::Post;
   report(accessor, buffer, found, is_error);
   if (is_error && buffer.access == Access::Write) {
-    // A runtime's block may be one of the heap's too.
-    if (const Block damaged = heap.ledger.find(found.block.address);
-        damaged.is_known() && !found.allocator->is_pool)
-      expect_damage(damaged, buffer.start, buffer.end);
+    // A runtime's block may lie in one of the heap's.
+    const Block damaged = found.allocator == &heap ? found.block : heap_block_under(found.block);
+    if (damaged.is_known() && !found.allocator->is_pool) expect_damage(damaged, buffer.start, buffer.end);
   }
   return is_error ? Verdict::Wrong : Verdict::Noted;
 }
@@ -77,6 +76,16 @@ Verdict check_in_pool(const Accessor& accessor, const Buffer& buffer, const Wher
 }
 
 }  // namespace
+
+uintptr_t end_of_overrun(const Found& found) {
+  const Block& block = found.block;
+  if (found.allocator != &heap || !block.is_live() || !backend.pads()) return 0;
+  uintptr_t end = block.address + guarded_span(block.size);
+  if (!is_readable(block.end()) || !is_readable(end - 1)) return 0;
+  const Guard guard(block.address, block.size);
+  while (end > block.end() && guard.is_intact_at(end - 1)) --end;
+  return end > block.end() ? end : 0;
+}
 
 Verdict check_buffer(const Accessor& accessor, const Buffer& buffer, const Whereabouts& place) {
   const auto& [allocator, block] = place.outer;

@@ -37,6 +37,9 @@ inline bool plainly_fits(const Buffer& buffer, const Whereabouts& place) {
   return holds(place.outer) && holds(place.inner);
 }
 
+// Just past the last changed guard byte of a live heap block. 0 if there is none.
+uintptr_t end_of_overrun(const Found& found);
+
 enum class Verdict : uint8_t { Sound, Noted, Wrong };
 
 // Reports a buffer that does not fit its block, or lies in a freed one. `place` is where its pointer is.

@@ -5,18 +5,6 @@
 namespace whofreed {
 namespace {
 
-// A pointer into the guard bytes belongs to the block before them.
-[[gnu::noinline]] Block search_heap(uintptr_t pointer) {
-  Block best;
-  heap.ledger.for_each_overlapping(pointer - guarded_span(0), pointer + 1, [&](const Block& block) {
-    if (block.is_live() ? pointer < block.address + std::max<size_t>(span_of(block.size), 1)
-                        : !best.is_live() && block.address >= best.address &&
-                              (pointer < block.end() || pointer == block.address))
-      best = block;
-  });
-  return best;
-}
-
 bool is_in_quarantine(uintptr_t block) {
   const ScanPause pause;
   bool found = false;
@@ -27,6 +15,27 @@ bool is_in_quarantine(uintptr_t block) {
         [&](const Quarantine::Entry& entry) { found |= entry.address() == block; });
   }
   return found;
+}
+
+// A pointer into the guard bytes belongs to the block before them. Of the freed blocks that have held it, the
+// one in quarantine was the last.
+[[gnu::noinline]] Block search_heap(uintptr_t pointer) {
+  const auto has_held = [&](const Block& block) {
+    return block.is_freed() && (pointer < block.end() || pointer == block.address);
+  };
+  Block best;
+  int freed = 0;
+  heap.ledger.for_each_overlapping(pointer - guarded_span(0), pointer + 1, [&](const Block& block) {
+    freed += has_held(block) ? 1 : 0;
+    if (block.is_live() ? pointer < block.address + std::max<size_t>(span_of(block.size), 1)
+                        : !best.is_live() && block.address >= best.address && has_held(block))
+      best = block;
+  });
+  if (best.is_live() || freed < 2) return best;
+  heap.ledger.for_each_overlapping(pointer, pointer + 1, [&](const Block& block) {
+    if (has_held(block) && is_in_quarantine(block.address)) best = block;
+  });
+  return best;
 }
 
 // Memory that the heap has given back to the system may be anybody's now.
@@ -64,6 +73,17 @@ bool find_freed_in_runtimes(uintptr_t pointer, bool on_device, Space space, Wher
   return false;
 }
 
+// The program knows a freed heap block that a runtime had lent it only as the runtime's.
+Found as_lent(const Block& freed, uintptr_t pointer) {
+  if ((freed.flags & kHoldsBlocks) == 0) return {&heap, freed};
+  for (RuntimeAllocator* each = first_runtime_allocator(); each != nullptr; each = each->next) {
+    if (each->bounds != Bounds::Exact) continue;
+    const Block lent = each->ledger.containing(pointer);
+    if (lent.is_freed() && lent.address >= freed.address && lent.end() <= freed.end()) return {each, lent};
+  }
+  return {&heap, freed};
+}
+
 void find_outer(uintptr_t pointer, Space space, Whereabouts& found) {
   const bool has_runtimes = first_runtime_allocator() != nullptr;
   if (has_runtimes && (find_live_in_runtimes(pointer, found) ||
@@ -81,7 +101,7 @@ void find_outer(uintptr_t pointer, Space space, Whereabouts& found) {
                        (space == Space::Any && find_freed_in_runtimes(pointer, true, space, found))))
     return;
   if (block.is_freed() && is_vacant_in_heap(block, pointer)) {
-    found.outer = {&heap, block};
+    found.outer = as_lent(block, pointer);
     found.is_certain = true;
   }
 }
@@ -102,6 +122,11 @@ void find_inner(uintptr_t pointer, Whereabouts& found) {
 }
 
 }  // namespace
+
+Block heap_block_under(const Block& lent) {
+  const Block block = search_heap(lent.address);
+  return block.state == lent.state && lent.end() <= block.end() ? block : Block{};
+}
 
 void locate(uintptr_t pointer, Space space, Whereabouts& found) {
   found.outer.allocator = found.inner.allocator = nullptr;

@@ -22,6 +22,9 @@ struct Whereabouts {
   [[nodiscard]] bool is_known() const { return outer.allocator != nullptr || inner.allocator != nullptr; }
 };
 
+// The heap's block that a runtime has cut `lent` from, perhaps after a header of its own. Unknown if none.
+Block heap_block_under(const Block& lent);
+
 // Never reads the memory.
 void locate(uintptr_t pointer, Space space, Whereabouts& found);
 

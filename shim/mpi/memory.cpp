@@ -1,6 +1,7 @@
 #include "shim/mpi/memory.h"
 
 #include "shim/buffers/in_flight.h"
+#include "shim/buffers/locate.h"
 #include "shim/heap/mismatch.h"
 #include "shim/pools/chunks.h"
 #include "shim/tracking/bad_free.h"
@@ -14,7 +15,9 @@ constinit RuntimeAllocator allocator{{{"mpi"}}, Bounds::Exact};
 }  // namespace
 
 void enter_memory(const Function& function, Caller caller, uintptr_t address, size_t size) {
-  if (address != 0) enter_runtime_block(Call(function, caller), allocator, address, size);
+  if (address == 0 || !enter_runtime_block(Call(function, caller), allocator, address, size)) return;
+  if (const Block under = heap_block_under(allocator.ledger.find(address)); under.is_live())
+    heap.ledger.set_flag(under.address, kHoldsBlocks);
 }
 
 bool release_memory(const Function& function, Caller caller, uintptr_t address) {

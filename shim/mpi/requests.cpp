@@ -67,13 +67,15 @@ void discard_transfers(Transfer* chain) {
 void check_arrival(const Transfer& receive, uint64_t bytes, const Accessor& accessor) {
   if (!receive.is_oversized) return;
   const Stride& stride = receive.stride;
+  Whereabouts place;
+  locate(receive.pointer, Space::Any, place);
   Buffer written{receive.buffer.start, receive.buffer.start + bytes, Access::Write};
   if (stride.element_size != 0) {
     const uint64_t elements = bytes / stride.element_size;
     written.end = elements > 0 ? stride.first_end + (elements - 1) * stride.extent : written.start;
+    if (bytes % stride.element_size != 0 && stride.was_guard_intact)
+      written.end = std::max(written.end, std::min(end_of_overrun(place.outer), receive.buffer.end));
   }
-  Whereabouts place;
-  locate(receive.pointer, Space::Any, place);
   // A block that has been freed meanwhile is a finding already.
   if (written.is_empty() || written.end > receive.buffer.end ||
       (place.outer.allocator != nullptr && place.outer.block.is_freed()))

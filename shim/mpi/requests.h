@@ -13,6 +13,7 @@ struct Stride {
   uint64_t element_size = 0;  // 0 if the elements have no gaps
   uint64_t extent = 0;
   uintptr_t first_end = 0;
+  bool was_guard_intact = false;  // then it tells how far a part of an element has reached
 };
 
 // One buffer of one call.

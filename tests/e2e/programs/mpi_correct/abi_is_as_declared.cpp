@@ -18,6 +18,8 @@ static_assert(sizeof(MPI_Status) == kOwn.status_bytes && sizeof(MPI_Status) <= m
 static_assert(sizeof(MPI_Aint) == 8 && sizeof(MPI_Count) == 8 && MPI_SUCCESS == 0);
 static_assert(MPI_PROC_NULL == kOwn.proc_null && MPI_ROOT == kOwn.root);
 static_assert(MPI_CART == kOwn.cart && MPI_GRAPH == kOwn.graph && MPI_DIST_GRAPH == kOwn.dist_graph);
+static_assert(MPI_COMBINER_INDEXED == kOwn.indexed && MPI_COMBINER_INDEXED_BLOCK == kOwn.indexed_block);
+static_assert(MPI_COMBINER_VECTOR == kOwn.vector);
 
 static mpi::Handle value_of(mpi::Predefined object) {
   return object.symbol ? mpi::Handle(dlsym(RTLD_DEFAULT, object.symbol)) : object.value;
@@ -31,6 +33,7 @@ int main() {
   CHECK(mpi::Handle(MPI_COMM_NULL) == value_of(kOwn.comm_null));
   CHECK(mpi::Handle(MPI_DATATYPE_NULL) == value_of(kOwn.datatype_null));
   CHECK(mpi::Handle(MPI_BYTE) == value_of(kOwn.byte));
+  CHECK(mpi::Handle(MPI_MESSAGE_NO_PROC) == value_of(kOwn.message_no_proc));
   CHECK(dlsym(RTLD_DEFAULT, kOwn.markers[0]) || dlsym(RTLD_DEFAULT, kOwn.markers[1]));
   for (const char* marker : kOther.markers) CHECK(!dlsym(RTLD_DEFAULT, marker));
 }

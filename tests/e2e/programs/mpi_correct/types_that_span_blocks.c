@@ -44,6 +44,10 @@ static void with_distance_as_stride(int* first, int* second) {
   exchange(first, 2, type);
   MPI_Type_indexed(2, (int[]){2, 2}, (int[]){0, (int)(distance / 4)}, MPI_INT, &type);
   exchange(first, 1, type);
+  MPI_Type_create_indexed_block(2, 2, (int[]){0, (int)(distance / 4)}, MPI_INT, &type);
+  exchange(first, 1, type);
+  MPI_Type_vector(2, 2, (int)(distance / 4), MPI_INT, &type);
+  exchange(first, 1, type);
   OK(MPI_Allgatherv(ints(2), 2, MPI_INT, first, (int[]){2, 2}, (int[]){0, (int)(distance / 4)}, MPI_INT,
                     WORLD));
 }
@@ -65,6 +69,9 @@ int main(int argc, char** argv) {
   // The base itself is never touched.
   exchange_parts(between, low, high);
   with_distance_as_stride(low, high);
+  MPI_Datatype pair;
+  MPI_Type_create_resized(MPI_INT, 0, address_of(on_stack) - address_of(low), &pair);
+  exchange(low, 2, pair);
 
   // An array that is indexed from 1000 has its base outside its block, and maybe inside another.
   int* shifted = high - 1000;
