@@ -2,6 +2,7 @@
 
 #include "shim/base/lock.h"
 #include "shim/heap/damage.h"
+#include "shim/mpi/job.h"
 #include "shim/process/settings.h"
 #include "shim/process/start.h"
 #include "shim/record/catalog.h"
@@ -26,13 +27,6 @@ trace::Moment moment_of(trace::End end) {
   return end == trace::End::Exec ? trace::Moment::Exec : trace::Moment::Exit;
 }
 
-void write_last_call() {
-  if (!mpi_call.is_running() || process_record().last_call != 0) return;
-  const Registers registers = Registers::of(mpi_call.caller());
-  process_record().last_call =
-      write_event(trace::Role::Call, mpi_call.function(), {.thread = this_thread.id}, &registers);
-}
-
 void finish_trace(trace::End end, int value, trace::Moment moment, std::string_view exec_target) {
   // First, in case the process does not live through the check. MPI_Abort goes on to exit, or is killed.
   aside([&] {
@@ -41,7 +35,7 @@ void finish_trace(trace::End end, int value, trace::Moment moment, std::string_v
       process.end_value = value;
       process.ended_at = wall_clock();
     }
-    write_last_call();
+    mpi::record_last_call();
     if (process_record().rank >= 0) flush_trace(Flush::NewRecords);
   });
   check_all_blocks(moment);

@@ -10,7 +10,7 @@ extern Options options;
 extern Destination destination;
 extern Lineage lineage;
 
-// In a job's launcher, or a rank outside --ranks: there is no trace, nothing is patched and every call is
+// In a job's launcher, or outside --ranks or --only: there is no trace, nothing is patched and every call is
 // passed on, as a nested one that cannot report. The shim is there only for the process's descendants.
 extern bool is_idle;
 

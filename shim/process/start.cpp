@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "common/chosen_programs.h"
 #include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
@@ -54,6 +55,8 @@ void read_settings() {
   lineage = Lineage::of(self.name.view());
   is_idle = !options.records(lineage.rank()) || (options.ranks_only && self.name.view() == kCommandName);
   const Message problem = prepare_destination(options, destination, is_idle ? Folder::Name : Folder::Make);
+  is_idle = is_idle || !is_chosen_process(options.only);
+  if (!options.only.empty()) note_gap(trace::kOnlyChosen);
   // A descendant that has lost its access to the folder is no reason to break the program.
   if (!is_first_in_launch()) return;
   refuse(problem);
