@@ -109,6 +109,7 @@ void add_gaps(const Process& process, Remarks& remarks) {
          "the later of very many distinct cross-thread frees, which are only counted");
   add_if(has_gap(process, trace::kMpiUnhooked), "some MPI functions, which could not be hooked");
   add_if(has_gap(process, trace::kGpuUnhooked), "some GPU functions, which could not be hooked");
+  add_if(has_gap(process, trace::kOnlyChosen), "the programs that --only leaves out");
   add_if(process.gpu.is_used(),
          "what kernels do with memory, and how long they run: all times are the host's");
   add_if(process.record.quarantine_bytes == 0,
@@ -129,6 +130,12 @@ std::vector<std::string> unwatched_programs(const Trace& trace) {
   std::vector<std::string> sentences;
   for (const Launch& launch : trace.launches) {
     if (launch.watched) continue;
+    if (!launch.only.empty()) {
+      sentences.push_back(
+          fmt::format("no process of {} matched --only {}, or the one that did is static or setuid",
+                      describe(launch), launch.only));
+      continue;
+    }
     sentences.push_back(launch.is_launcher
                             ? fmt::format("no rank of {} left a trace: {}", describe(launch), kWhyNoRanks)
                             : fmt::format("{} left no trace: {}", describe(launch), kWhyUnwatched));

@@ -147,6 +147,7 @@ struct Launch : Invocation {
   Ending ending;
   bool watched = false;      // its process, or a rank that it started, left a trace
   bool is_launcher = false;  // it only started the ranks, and was not meant to be watched
+  std::string only;          // the list of --only
 };
 
 struct Trace {

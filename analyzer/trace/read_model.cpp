@@ -182,6 +182,7 @@ Launch read_launch(const Records& records, const trace::Launch& record) {
   read_invocation(records, record, launch);
   launch.ending = ending_of(record.end, record.end_value);
   launch.is_launcher = record.is_launcher != 0;
+  launch.only = records.text(record.only, kMaxRankList);
   return launch;
 }
 
