@@ -10,6 +10,7 @@ namespace whofreed {
 // child's first call notices that it is a new process.
 struct alignas(kPageSize) ForkPage {
   std::atomic<bool> started;
+  std::atomic<bool> has_history;
   std::atomic<int>
       pid;  // 0 until the process has started or run fork's handlers; a vfork child sees its parent's
   std::atomic<int> has_checker;  // the kernel clears it when the checker ends

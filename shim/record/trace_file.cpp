@@ -38,16 +38,6 @@ constinit State state{};
 
 trace::Header& header() { return record_at<trace::Header>(0); }
 
-// A store to a mapping raises SIGBUS on a full disk, unless the space was set aside and is then written in
-// place.
-bool writes_in_place(const File& file) {
-  struct statfs system {};
-  kernel(SYS_fstatfs, file.descriptor(), &system);
-  const auto type = system.f_type;
-  return type == EXT4_SUPER_MAGIC || type == XFS_SUPER_MAGIC || type == TMPFS_MAGIC ||
-         type == OVERLAYFS_SUPER_MAGIC;
-}
-
 ino_t inode_of(const File& file) {
   struct stat status {};
   kernel(SYS_fstat, file.descriptor(), &status);
@@ -97,6 +87,16 @@ bool write_range(const File& file, size_t from, size_t to) {
 }
 
 }  // namespace
+
+std::string_view trace_path() { return state.path.view(); }
+
+bool writes_in_place(const File& file) {
+  struct statfs system {};
+  kernel(SYS_fstatfs, file.descriptor(), &system);
+  const auto type = system.f_type;
+  return type == EXT4_SUPER_MAGIC || type == XFS_SUPER_MAGIC || type == TMPFS_MAGIC ||
+         type == OVERLAYFS_SUPER_MAGIC;
+}
 
 void open_trace() {
   if (trace_bytes != nullptr) unmap_pages(trace_bytes, state.window);

@@ -8,13 +8,21 @@
 #include <atomic>
 #include <cstddef>
 #include <span>
+#include <string_view>
 
 #include "common/trace_format.h"
+#include "shim/base/kernel.h"
 
 namespace whofreed {
 
 // Starts a new file. In a forked child, this lets go of the parent's.
 void open_trace();
+
+std::string_view trace_path();
+
+// A store to a mapping raises SIGBUS on a full disk, unless the space was set aside and is then written in
+// place.
+bool writes_in_place(const File& file);
 
 // Gives 0 if there is no room.
 trace::Ref append_record(std::span<const std::byte> fixed, trace::Type type,
