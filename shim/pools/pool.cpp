@@ -25,6 +25,6 @@ Pool* pool_named(std::string_view name, const Pool::Traits& traits) {
   return pool;
 }
 
-Pool* first_pool() { return pools.load(std::memory_order_acquire); }
+const std::atomic<Pool*>& pool_list() { return pools; }
 
 }  // namespace whofreed

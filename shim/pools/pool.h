@@ -72,6 +72,7 @@ struct Pool {
 // The pool of this name, made if it is new. Null if there is no memory. Needs the lock.
 Pool* pool_named(std::string_view name, const Pool::Traits& traits);
 
-Pool* first_pool();
+const std::atomic<Pool*>& pool_list();
+inline Pool* first_pool() { return pool_list(); }
 
 }  // namespace whofreed

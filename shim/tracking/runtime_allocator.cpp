@@ -20,7 +20,7 @@ void list(RuntimeAllocator& allocator) {
 
 }  // namespace
 
-RuntimeAllocator* first_runtime_allocator() { return listed.load(std::memory_order_acquire); }
+const std::atomic<RuntimeAllocator*>& runtime_allocator_list() { return listed; }
 
 bool sees_all_of_runtimes() {
   return (process_record().gaps & (trace::kMpiUnhooked | trace::kGpuUnhooked | trace::kUntracked)) == 0;

@@ -35,7 +35,8 @@ struct RuntimeAllocator : Allocator {
 };
 
 // Those that have had a block.
-RuntimeAllocator* first_runtime_allocator();
+const std::atomic<RuntimeAllocator*>& runtime_allocator_list();
+inline RuntimeAllocator* first_runtime_allocator() { return runtime_allocator_list(); }
 
 // False if one of their calls may have gone unseen.
 bool sees_all_of_runtimes();
