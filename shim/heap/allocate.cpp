@@ -21,9 +21,10 @@ bool enter_block(const Call& call, uintptr_t address, const Request& request, So
   if (backend.pads()) Guard(address, request.size).write();
   Label label = label_for(request.form, source);
   if (backend.pads() && source == Source::Next) label.qualifier |= glibc_header_digest(address);
+  if (keeps_history()) note_change(call, heap, BlockChange::EndedUnseen, heap.ledger.find(address));
   if (!heap.ledger.insert(address, request.size, span_of(request.size), actor, label)) return false;
   if (summarises_heap) summarise_block(address, request.size);
-  count_allocation(call, request.size);
+  count_allocation(call, heap, address, request.size);
   return true;
 }
 
@@ -53,7 +54,7 @@ void* allocate_small(const Call& call, const Request& request) {
       const Actor actor = call.actor();
       Guard(address_of(block), request.size).write();
       slot.insert(request.size, actor, label_for(request.form, Source::Mimalloc));
-      count_allocation(call, request.size);
+      count_allocation(call, heap, address_of(block), request.size);
       return block;
     }
   }

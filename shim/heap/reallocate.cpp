@@ -59,7 +59,7 @@ void* move_block(const Call& call, const Block& block, size_t size, bool is_soun
     release(call, pointer, {});
     return nullptr;
   }
-  const Block block = heap.ledger.release(address, call.actor());
+  const Block block = win_block(call, heap, address);
   if (!block.is_live()) [[unlikely]] {
     return refuse_release(call, address, block, {}) ? replace_bad_block(call, address, size)
                                                     : reallocate_by_next(call, address, size);
@@ -78,6 +78,7 @@ void* move_block(const Call& call, const Block& block, size_t size, bool is_soun
   }
   if (result == nullptr && size > 0) {
     restore_block(block);
+    note_change(call, heap, BlockChange::Kept, block);
     return nullptr;
   }
   count_free(call, heap, block, Handoff::ListedOutsidePools);

@@ -67,7 +67,7 @@ bool can_read(const Block& block, size_t length) {
 
 [[gnu::noinline]] void release_slow(const Call& call, uintptr_t address, Release how) {
   if (is_idle) return backend.give_back(address, Source::Next);
-  const Block block = heap.ledger.release(address, call.actor());
+  const Block block = win_block(call, heap, address);
   if (block.is_live()) return finish_release(call, block, how);
   if (!refuse_release(call, address, block, how)) backend.give_back(address, Source::Next);
 }
@@ -126,7 +126,7 @@ void retire_block(const Call& call, const Block& block) {
 
 bool refuse_release(const Call& call, uintptr_t address, const Block& known, Release how) {
   if (const Block meant = block_behind_array_cookie(address, how); meant.is_live()) {
-    const Block block = heap.ledger.release(meant.address, call.actor());
+    const Block block = win_block(call, heap, meant.address);
     if (block.is_live()) {
       report_mismatch(call, address, block, how);
       finish_release(call, block, {form_of(block)});
@@ -157,6 +157,7 @@ void release(const Call& call, void* pointer, Release how) {
   }
   const size_t size = slot.size();
   const Actor allocated = slot.allocated();
+  note_change(call, heap, BlockChange::Free, address, size);
   if (fork_page.scanners != 0 || (how.size != Release::kUnsized && how.size != size) ||
       !Guard(address, size).is_intact() || !call.workspace().quarantine.takes(guarded_span(size)))
       [[unlikely]] {

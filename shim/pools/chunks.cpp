@@ -22,8 +22,9 @@ void for_each_allocator(Visit visit) {
 }
 
 void end_block(const Call& call, const Pool& pool, Allocator& allocator, uintptr_t address) {
-  const Block block = allocator.ledger.release(address, call.actor());
-  if (block.is_live()) count_free(call, allocator, pool.with_size(block), Handoff::Unlisted);
+  const Block block = pool.with_size(allocator.ledger.release(address, call.actor()));
+  note_change(call, allocator, BlockChange::EndedInBulk, block);
+  if (block.is_live()) count_free(call, allocator, block, Handoff::Unlisted);
 }
 
 }  // namespace

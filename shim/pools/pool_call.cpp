@@ -30,6 +30,8 @@ Label label_for(const PoolCall& pool_call, const Instance& instance) {
                            : settle_in_chunks(call, pool, instance, address, pool_call.size);
   Ledger& ledger = pool.all_levels[level].ledger;
   const Block before = ledger.find(address);
+  if (before.is_live())
+    note_change(call, pool.all_levels[level], BlockChange::EndedUnseen, pool.with_size(before));
   if (before.is_live() && before.size == 0 && !pool.traits.has_handles) pool.shared_addresses.put(before);
   if (before.is_freed() && (before.flags & kChunkEnded) == 0) {
     pool.earlier_lives.put(before);
@@ -59,7 +61,12 @@ Label label_for(const PoolCall& pool_call, const Instance& instance) {
   if (!is_renewed && !enter_block_slow(call, pool_call, instance, address, is_settled)) return;
   if (!instance.has_allocated.load(std::memory_order_relaxed)) instance.has_allocated = true;
   if (pool.traits.can_reset && instance.id != 0) instance.note_block(address);
-  count_allocation(call, pool_call.size);
+  count_allocation(call, pool.all_levels[0], address, pool_call.size);
+}
+
+[[gnu::noinline]] void note_released(const Call& call, const PoolCall& pool_call, BlockChange change) {
+  const Pool& pool = *pool_call.entry->pool;
+  note_change(call, pool.all_levels[pool_call.level], change, pool.with_size(pool_call.released));
 }
 
 // Wins the given block in the ledger, if it is live and this instance's.
@@ -85,6 +92,7 @@ Label label_for(const PoolCall& pool_call, const Instance& instance) {
 [[gnu::always_inline]] inline bool begin_release(PoolCall& pool_call) {
   const Call call(pool_call.entry->function, pool_call.caller);
   if (claim_block(call, pool_call)) [[likely]] {
+    if (keeps_history()) note_released(call, pool_call, BlockChange::Free);
     report_free_in_flight(call, pool_call.entry->pool->all_levels[pool_call.level], pool_call.released);
     // A realloc may leave the block where it is.
     if ((pool_call.released.flags & kHoldsBlocks) != 0 && pool_call.entry->role == PoolRole::Free)
@@ -98,8 +106,12 @@ Label label_for(const PoolCall& pool_call, const Instance& instance) {
 }
 
 void undo_release(const PoolCall& pool_call) {
-  if (pool_call.released.is_live())
-    pool_call.entry->pool->all_levels[pool_call.level].ledger.put(pool_call.released);
+  if (!pool_call.released.is_live()) return;
+  pool_call.entry->pool->all_levels[pool_call.level].ledger.put(pool_call.released);
+  if (!keeps_history()) return;
+  Call call(pool_call.entry->function, pool_call.caller);
+  call.assume_site(pool_call.site);
+  note_released(call, pool_call, BlockChange::Kept);
 }
 
 [[gnu::always_inline]] inline void finish_release(const PoolCall& pool_call) {

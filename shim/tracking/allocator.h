@@ -1,6 +1,7 @@
 // What every allocator shares: its ledger, and the counting of who owns and who frees.
 #pragma once
 
+#include "shim/history/history.h"
 #include "shim/ledger/ledger.h"
 #include "shim/tracking/call.h"
 #include "shim/tracking/handoffs.h"
@@ -19,12 +20,21 @@ struct Found {
 // Whether it came through fork.
 inline bool is_inherited(const Block& block) { return counters_of(block.allocated.thread) == nullptr; }
 
-inline void count_allocation(const Call& call, size_t size) {
+[[gnu::always_inline]] inline void count_allocation(const Call& call, const Allocator& allocator,
+                                                    uintptr_t address, size_t size) {
+  note_change(call, allocator, BlockChange::Alloc, address, size);
   if (call.is_nested()) [[unlikely]] {
     return;
   }
   ++this_thread.counters->allocations;
   this_thread.counters->allocated_bytes += size;
+}
+
+// Ledger::release with the history's note of it, for an allocator whose ledger has the sizes.
+inline Block win_block(const Call& call, Allocator& allocator, uintptr_t address) {
+  const Block block = allocator.ledger.release(address, call.actor());
+  note_change(call, allocator, BlockChange::Free, block);
+  return block;
 }
 
 // Not for a nested call.

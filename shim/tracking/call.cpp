@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "shim/heap/backend.h"
+#include "shim/history/history.h"
 #include "shim/process/start.h"
 
 namespace whofreed {
@@ -18,6 +19,7 @@ bool is_abandoned(const Workspace& workspace, Caller later) {
 void recover(Workspace& workspace) {
   backend.abandon_mimalloc();
   if (holds_lock()) unlock();
+  recover_history();
   workspace.walker.forget();
   workspace.quarantine.forget();
   workspace.is_waiting_for_scan = false;

@@ -62,10 +62,11 @@ void note_latest(trace::Finding& finding, const Allocator& pool, uintptr_t addre
       .store(pool_handoffs.fetch_add(1, std::memory_order_relaxed) + 1, std::memory_order_relaxed);
 }
 
-// Its progress threads would fill a clean rank's trace.
-bool is_mpis_own(const Allocator& allocator, Actor allocated, Actor freed) {
+// MPI's progress threads would fill a clean rank's trace, and a GPU runtime has no name to tell it by once it
+// is linked in and stripped.
+bool is_runtimes_own(const Allocator& allocator, Actor allocated, Actor freed) {
   return is_mpis_thread(allocated.thread) || is_mpis_thread(freed.thread) ||
-         (mpi_call.function() != nullptr && &allocator == &heap);
+         ((mpi_call.function() != nullptr || gpu_call.function() != nullptr) && &allocator == &heap);
 }
 
 void write_first(const Allocator& allocator, const Block& block) {
@@ -104,7 +105,7 @@ void count_handoff(const Allocator& allocator, uintptr_t address, size_t size, A
   add_to(owner->bytes_freed_by_others, size);
   if (handoff == Handoff::Unlisted || (handoff == Handoff::ListedOutsidePools && this_thread.pool_depth > 0))
     return;
-  if (is_mpis_own(allocator, allocated, freed)) return;
+  if (is_runtimes_own(allocator, allocated, freed)) return;
   if (trace::Finding* finding = count_repeat(allocated, freed)) {
     if (allocator.is_pool) return note_latest(*finding, allocator, address, allocated, freed);
     const uint64_t count = std::atomic_ref(finding->count).load(std::memory_order_relaxed);
