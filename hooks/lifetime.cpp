@@ -6,6 +6,7 @@
 #include "hooks/export.h"
 
 #include "shim/base/lock.h"
+#include "shim/history/history.h"
 #include "shim/loader/symbols.h"
 #include "shim/process/descendants.h"
 #include "shim/process/ending.h"
@@ -39,7 +40,12 @@ void record_exit(int status) { record_end(trace::End::Exit, status & 0xff); }
 template <typename Function, typename... Arguments>
 int before_losing_access(Function& next, Arguments... arguments) {
   ensure_started();
-  if (!is_vfork_child()) aside([] { reserve_trace(); });
+  if (!is_vfork_child()) {
+    aside([] {
+      reserve_trace();
+      hold_history();
+    });
+  }
   return next(arguments...);
 }
 

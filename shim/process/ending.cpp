@@ -2,6 +2,7 @@
 
 #include "shim/base/lock.h"
 #include "shim/heap/damage.h"
+#include "shim/history/history.h"
 #include "shim/mpi/job.h"
 #include "shim/process/settings.h"
 #include "shim/process/start.h"
@@ -36,6 +37,7 @@ void finish_trace(trace::End end, int value, trace::Moment moment, std::string_v
       process.ended_at = wall_clock();
     }
     mpi::record_last_call();
+    flush_history();
     if (process_record().rank >= 0) flush_trace(Flush::NewRecords);
   });
   check_all_blocks(moment);
@@ -47,6 +49,7 @@ void finish_trace(trace::End end, int value, trace::Moment moment, std::string_v
     if (sites.ran_out()) note_gap(trace::kStacksFull);
     refresh_thread_names();
     settle_handoffs();
+    flush_history();
     flush_trace(Flush::Everything);
   });
 }

@@ -12,6 +12,7 @@
 #include "shim/gpu/activity.h"
 #include "shim/gpu/usage.h"
 #include "shim/heap/backend.h"
+#include "shim/history/history.h"
 #include "shim/loader/modules.h"
 #include "shim/pools/entry_point.h"
 #include "shim/process/fatal_signals.h"
@@ -97,6 +98,7 @@ void start_trace(bool forked) {
   reset_handoffs();
   const Module* library = backend.library() != nullptr ? module_of(*backend.library()) : nullptr;
   write_process_record(backend.kind(), library != nullptr ? library->path : "", forked, rank);
+  open_history();
   reset_threads();
   if (forked) {
     stop_heap_summary();

@@ -6,6 +6,7 @@
 
 #include "shim/base/lock.h"
 #include "shim/base/word_map.h"
+#include "shim/history/history.h"
 #include "shim/process/settings.h"
 #include "shim/record/announce.h"
 #include "shim/record/catalog.h"
@@ -82,6 +83,7 @@ void Evidence::record() {
     if (counted_as_repeat()) return;
     const trace::Ref ref = write();
     if (ref != 0) finding_by_key.store(key(), ref);
+    if (is_error) flush_history();
     const bool is_saved = flush_trace(Flush::NewRecords) && ref != 0;
     if (is_error) announce_error(finding.kind, is_saved);
   });
