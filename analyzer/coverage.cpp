@@ -110,6 +110,14 @@ void add_gaps(const Process& process, Remarks& remarks) {
   add_if(has_gap(process, trace::kMpiUnhooked), "some MPI functions, which could not be hooked");
   add_if(has_gap(process, trace::kGpuUnhooked), "some GPU functions, which could not be hooked");
   add_if(has_gap(process, trace::kOnlyChosen), "the programs that --only leaves out");
+  add_if(has_gap(process, trace::kNoLeakScan), "leaks on the heap, which could not be searched");
+  add_if(process.record.leaks != 0 && process.record.leak_scans == 0 &&
+             !has_gap(process, trace::kNoLeakScan) && process.ending.how != Ending::How::Exec,
+         ended ? "leaks: the process ended without the exit at which they are searched for"
+               : "leaks, which are searched for at a snapshot and at exit");
+  add_if(has_gap(process, trace::kNoChecker),
+         "some snapshots: the process that takes them could not be started");
+  add_if(has_gap(process, trace::kHistoryCut), "part of the history, whose events could not be written");
   add_if(process.gpu.is_used(),
          "what kernels do with memory, and how long they run: all times are the host's");
   add_if(process.record.quarantine_bytes == 0,
@@ -157,7 +165,7 @@ std::vector<std::string> unwatched_programs(const Trace& trace) {
 
 }  // namespace
 
-Coverage coverage_of(const Trace& trace, const std::vector<Job>& jobs) {
+Coverage coverage_of(const Trace& trace, const std::vector<Job>& jobs, const std::vector<GuardUse>& guards) {
   Remarks watched;
   Remarks gaps;
   for (const Process& process : trace.processes) {
@@ -168,6 +176,9 @@ Coverage coverage_of(const Trace& trace, const std::vector<Job>& jobs) {
           process);
     if (process.gpu.is_used())
       watched.add("GPU: allocations and frees, the ranges of copies and fills, and failed calls", process);
+    if (process.record.leak_scans > 0)
+      watched.add("leaks: heap blocks that nothing points to. Those that can still be reached are not leaks",
+                  process);
     add_gaps(process, gaps);
   }
   const size_t count = trace.processes.size();
@@ -180,8 +191,16 @@ Coverage coverage_of(const Trace& trace, const std::vector<Job>& jobs) {
     coverage.unwatched_programs.push_back(
         fmt::format("{} left no trace: {}", describe(job.missing), kWhyMissing));
   }
-  coverage.not_watched.emplace_back(
-      "pools without a description, bad writes inside any pool, and the program's own reads");
+  bool has_guards = false;
+  for (const GuardUse& use : guards) {
+    if (use.guarded == 0) continue;
+    has_guards = true;
+    coverage.watched.push_back(
+        fmt::format("--guard {}: {} on protected pages", use.rule, counted(use.guarded, "block")));
+  }
+  coverage.not_watched.push_back(
+      fmt::format("pools without a description, bad writes inside any pool, and the program's own reads{}",
+                  has_guards ? " of unguarded blocks" : ""));
   return coverage;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analyzer/guard_use.h"
 #include "analyzer/jobs/job.h"
 
 namespace whofreed::report {
@@ -16,7 +17,7 @@ struct Coverage {
   std::vector<std::string> not_watched;
 };
 
-Coverage coverage_of(const Trace& trace, const std::vector<Job>& jobs);
+Coverage coverage_of(const Trace& trace, const std::vector<Job>& jobs, const std::vector<GuardUse>& guards);
 
 // "./app"
 std::string program_name(const Invocation& process);

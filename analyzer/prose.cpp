@@ -107,4 +107,27 @@ std::string printable(std::string_view bytes) {
   return text;
 }
 
+std::string shell_quoted(std::string_view word) {
+  const auto is_plain = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || contains("_-+=/.,:@%", std::string(1, static_cast<char>(byte)));
+  };
+  // zsh expands a leading equals sign.
+  if (!word.empty() && word.front() != '=' && std::all_of(word.begin(), word.end(), is_plain))
+    return std::string(word);
+  const bool needs_escapes = printable(word) != word;
+  std::string inner;
+  for (const char byte : word) {
+    if (needs_escapes && (byte == '\'' || byte == '\\')) inner += '\\';
+    inner += byte == '\'' && !needs_escapes ? R"('\'')" : std::string(1, byte);
+  }
+  return fmt::format("{}'{}'", needs_escapes ? "$" : "", printable(inner));
+}
+
+std::string hex_bytes(std::string_view bytes, std::string_view separator) {
+  std::string text;
+  for (const char byte : bytes)
+    text += fmt::format("{}{:02x}", text.empty() ? "" : separator, static_cast<unsigned char>(byte));
+  return text;
+}
+
 }  // namespace whofreed::report

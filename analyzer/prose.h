@@ -35,6 +35,12 @@ std::string clipped(std::string_view text, size_t limit);
 // Valid UTF-8 that cannot move a terminal's cursor or turn its text around: other bytes become \xNN.
 std::string printable(std::string_view bytes);
 
+// One word for a shell, itself printable. What is not takes the form $'\xNN' of bash, zsh and ksh.
+std::string shell_quoted(std::string_view word);
+
+// "41 00 ff" if `separator` is a space.
+std::string hex_bytes(std::string_view bytes, std::string_view separator);
+
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
 
 inline bool contains(std::string_view text, std::string_view part) {

@@ -5,6 +5,7 @@
 #include "analyzer/findings/group.h"
 #include "analyzer/findings/other_ranks.h"
 #include "analyzer/findings/rank.h"
+#include "analyzer/findings/rerun.h"
 #include "analyzer/findings/resolve.h"
 #include "analyzer/findings/uneven_sizes.h"
 
@@ -21,8 +22,15 @@ std::vector<Finding> findings_of(const Trace& trace, const std::vector<Job>& job
   find_other_ranks(occurrences, trace);
   std::vector<Finding> bugs = group_findings(occurrences);
   add_gpu_context(bugs, symbolizer);
+  add_reruns(bugs, trace);
   rank_findings(bugs);
   return bugs;
+}
+
+std::vector<const Process*> chosen_processes(const Trace& trace) {
+  std::vector<const Process*> chosen;
+  for (const Process& process : trace.processes) chosen.push_back(&process);
+  return chosen;
 }
 
 }  // namespace
@@ -33,11 +41,14 @@ Report::Report(Trace trace, const ReportOptions& options)
       findings_(findings_of(trace_, jobs_, symbolizer_, options)),
       pools_(pool_use_of(trace_, symbolizer_)),
       gpu_(gpu_use_of(trace_, symbolizer_)),
-      coverage_(coverage_of(trace_, jobs_)) {}
+      guards_(guard_use_of(trace_)),
+      live_memory_(live_memory_of(chosen_processes(trace_), symbolizer_)),
+      coverage_(coverage_of(trace_, jobs_, guards_)) {}
 
 std::vector<std::string> Report::notices() const {
   std::vector<std::string> notices = trace_.file_problems;
   notices.insert(notices.end(), symbolizer_.problems().begin(), symbolizer_.problems().end());
+  for (std::string& notice : guard_notices(guards_)) notices.push_back(std::move(notice));
   return notices;
 }
 

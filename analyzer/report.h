@@ -4,6 +4,7 @@
 #include "analyzer/findings/finding.h"
 #include "analyzer/gpu/use.h"
 #include "analyzer/jobs/job.h"
+#include "analyzer/live_memory.h"
 #include "analyzer/pool_use.h"
 #include "analyzer/report_options.h"
 #include "analyzer/symbols/symbolizer.h"
@@ -24,7 +25,9 @@ class Report {
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
   [[nodiscard]] const Coverage& coverage() const { return coverage_; }
   [[nodiscard]] const std::vector<PoolUse>& pools() const { return pools_; }
-  // Sentences on trace files and binaries that could not be used whole.
+  [[nodiscard]] const std::vector<GuardUse>& guards() const { return guards_; }
+  [[nodiscard]] const LiveMemory& live_memory() const { return live_memory_; }
+  // Sentences on trace files and binaries that could not be used whole, and on options that missed their aim.
   [[nodiscard]] std::vector<std::string> notices() const;
   [[nodiscard]] size_t count(trace::Severity severity) const;
   [[nodiscard]] Verdict verdict() const;
@@ -36,6 +39,8 @@ class Report {
   std::vector<Finding> findings_;
   std::vector<PoolUse> pools_;
   GpuUse gpu_;
+  std::vector<GuardUse> guards_;
+  LiveMemory live_memory_;
   Coverage coverage_;
 };
 

@@ -171,18 +171,25 @@ std::vector<std::string> code_keys(const Finding& finding) {
     case Kind::Leak:
       return {site_key(finding, Role::Alloc)};
     case Kind::WriteAfterFree:
+      if (!finding.lacks_writer()) break;
       return keys_within_shared_call({path_of(finding, Role::Free), path_of(finding, Role::Alloc)});
+    case Kind::Crash:
+      // Which block lies near a stray address may be chance.
+      if (!finding.is_failed_pool_call()) return {site_key(finding, Role::Call)};
+      break;
     default:
-      return {site_key(finding, Role::BadFree), site_key(finding, Role::Free), site_key(finding, Role::Alloc),
-              site_key(finding, Role::Call)};
+      break;
   }
+  return {site_key(finding, Role::BadFree), site_key(finding, Role::Free), site_key(finding, Role::Alloc),
+          site_key(finding, Role::Call)};
 }
 
 }  // namespace
 
 std::string bug_key(const Finding& finding) {
   const trace::Finding& facts = finding.facts;
-  const auto detail = finding.is(Kind::MismatchedFree) ? facts.detail : trace::Detail::None;
+  const auto detail =
+      finding.is(Kind::MismatchedFree) || finding.is_indirect_leak() ? facts.detail : trace::Detail::None;
   // What one rank has mapped at a stray address is chance.
   const auto where =
       finding.is_wild_free() && finding.process->has_rank() ? trace::Where::Unknown : facts.where;

@@ -34,7 +34,7 @@ std::string failed_call(const Finding& finding) {
       fmt::format("{} called {}", actor(finding, Role::Call), function_of(finding, Role::Call));
   if (finding.is_in_pool()) text += " of " + pool(finding);
   if (finding.called_api() != Api::None && facts.block == 0) text += on_device(finding);
-  if (facts.block != 0) {
+  if (facts.block != 0 && !finding.is_fault_near_block()) {
     text += fmt::format(" on {} at {:#x}", facts.size != 0 ? plain_block(finding) : "the block", facts.block);
     if (finding.event(Role::Alloc) != nullptr)
       text += fmt::format(" that {} allocated", other_actor(finding, Role::Alloc, Role::Call));

@@ -93,6 +93,15 @@ struct GpuContext {
   std::optional<GpuCalls> calls;  // before a crash
 };
 
+// How to run again so that the write itself is caught.
+struct Rerun {
+  std::string guard;               // the value of --guard
+  std::vector<std::string> words;  // the whole command
+  std::string folder;              // where to run it; empty if that is not known
+  bool needs_launcher = false;     // the command is a rank's, whose launcher was not recorded
+  bool was_guarded = false;        // this run had the same rule
+};
+
 // One bug. The facts, process and events are those of its first occurrence, the rest sums up all of them.
 struct Finding {
   trace::Finding facts;
@@ -121,6 +130,7 @@ struct Finding {
   std::vector<size_t> related;  // indexes in the report: what led up to a crash, errors tied to a hand-off
   std::map<const Process*, Handoff> latest;
   std::optional<Lead> lead;
+  std::optional<Rerun> rerun;
 
   [[nodiscard]] bool is(trace::Kind kind) const { return facts.kind == kind; }
   [[nodiscard]] bool is_on_heap() const { return allocator.empty() || allocator == "heap"; }
@@ -129,6 +139,29 @@ struct Finding {
   [[nodiscard]] bool is_failed_pool_call() const { return is_failed_call() && called_api() == Api::None; }
   [[nodiscard]] bool has_buffer() const {
     return facts.detail >= trace::Detail::BufferRead && facts.detail <= trace::Detail::BufferPosted;
+  }
+  // An instruction touched a protected page.
+  [[nodiscard]] bool is_access() const {
+    return facts.detail == trace::Detail::AccessRead || facts.detail == trace::Detail::AccessWritten;
+  }
+  [[nodiscard]] bool is_read() const {
+    return facts.detail == trace::Detail::AccessRead || facts.detail == trace::Detail::BufferRead;
+  }
+  // Memory changed, and what wrote to it is not known.
+  [[nodiscard]] bool lacks_writer() const {
+    return (is(trace::Kind::Overflow) || is(trace::Kind::WriteAfterFree)) &&
+           event(trace::Role::Call) == nullptr;
+  }
+  [[nodiscard]] bool is_fault_near_block() const {
+    return facts.detail == trace::Detail::FaultAddress && facts.block != 0 && !is_failed_pool_call();
+  }
+  [[nodiscard]] bool is_indirect_leak() const { return facts.detail == trace::Detail::Indirect; }
+  // Of `address` in the block; negative before its start.
+  [[nodiscard]] int64_t offset() const { return static_cast<int64_t>(facts.address - facts.block); }
+  // Half-open offsets in the block, if they are known.
+  [[nodiscard]] std::optional<std::pair<int64_t, int64_t>> change() const {
+    const std::pair range(static_cast<int64_t>(facts.changed_from), static_cast<int64_t>(facts.changed_to));
+    return range.first < range.second ? std::optional(range) : std::nullopt;
   }
   // An invalid free of a host pointer that nothing in its process accounts for.
   [[nodiscard]] bool is_wild_free() const {

@@ -16,15 +16,16 @@ class Causes {
     if (finding.is(Kind::Overflow) && finding.facts.detail == Detail::BufferWritten) {
       overrun_calls_.emplace(site(finding, Role::Alloc), site(finding, Role::Call));
       damage_.emplace(finding.process, Kind::Overflow, site(finding, Role::Alloc));
-    } else if (finding.is(Kind::FreeInFlight) ||
-               (finding.is(Kind::UseAfterFree) && finding.facts.detail != Detail::BufferRead)) {
+    } else if (finding.facts.detail == Detail::AccessWritten) {
+      damage_.emplace(finding.process, finding.facts.kind, site(finding, Role::Alloc));
+    } else if (finding.is(Kind::FreeInFlight) || (finding.is(Kind::UseAfterFree) && !finding.is_read())) {
       damage_.emplace(finding.process, Kind::WriteAfterFree, site(finding, Role::Alloc));
     }
   }
 
   bool explain(const Finding& finding) {
     if (!finding.is(Kind::Overflow) && !finding.is(Kind::WriteAfterFree)) return false;
-    if (!finding.has_buffer())
+    if (finding.lacks_writer())
       return damage_.contains({finding.process, finding.facts.kind, site(finding, Role::Alloc)});
     return finding.facts.detail == Detail::BufferPosted &&
            overrun_calls_.contains({site(finding, Role::Alloc), site(finding, Role::Call)});

@@ -24,6 +24,7 @@ bool is_in_same_pool(const Finding& finding, const Finding& crash) {
 }
 
 bool is_damage(const Finding& finding) {
+  if (finding.facts.detail == trace::Detail::AccessRead) return false;
   return finding.is(Kind::Overflow) || finding.is(Kind::WriteAfterFree) || finding.is(Kind::UseAfterFree) ||
          finding.is(Kind::FreeInFlight);
 }
@@ -119,7 +120,7 @@ void rank_findings(std::vector<Finding>& findings) {
   // A crash follows the errors that may have led to it, even those that only came to light through it.
   const auto order = [](const Finding& finding) {
     return std::tuple(finding.is(Kind::CrossThreadFree), finding.facts.severity, finding.is(Kind::Crash),
-                      finding.is(Kind::Leak), ~finding.leaked_bytes);
+                      finding.is(Kind::Leak), finding.is_indirect_leak(), ~finding.leaked_bytes);
   };
   std::stable_sort(findings.begin(), findings.end(), [&](auto& a, auto& b) { return order(a) < order(b); });
   link_crashes(findings);

@@ -2,10 +2,10 @@
 
 #include "analyzer/findings/buffer_summary.h"
 #include "analyzer/findings/crash_summary.h"
+#include "analyzer/findings/damage_summary.h"
 #include "analyzer/findings/explain.h"
 #include "analyzer/findings/gpu_summary.h"
 #include "analyzer/findings/phrases.h"
-#include "analyzer/findings/vocabulary.h"
 #include "analyzer/prose.h"
 
 namespace whofreed::report {
@@ -31,14 +31,6 @@ std::string previous_life(const Finding& finding) {
       " The address had an earlier block, which {} freed. So the first free may be the stale one: "
       "meant for that block, it would have released its successor.",
       actor(finding, Role::PreviousFree));
-}
-
-std::string noticed(const Finding& finding) {
-  if (finding.facts.moment == trace::Moment::None) return "";
-  return fmt::format(" This came to light {}.",
-                     pick(finding.facts.moment,
-                          {"", "when the block was freed", "when the block left the quarantine", "at exit",
-                           "at an exec", "when the process crashed", "when a signal ended the process"}));
 }
 
 std::string double_free(const Finding& finding) {
@@ -116,24 +108,14 @@ std::string mismatched_free(const Finding& finding) {
          "malloc and free, and then the pair is right.";
 }
 
-std::string overflow(const Finding& finding) {
-  const trace::Finding& facts = finding.facts;
-  if (facts.detail == Detail::BeforeStart) {
-    return fmt::format("Something wrote just before the start of {} that {} allocated.{}", block(finding),
-                       actor(finding, Role::Alloc), noticed(finding));
-  }
-  std::string extent;
-  if (facts.changed_to > facts.changed_from) {
-    extent = facts.changed_to - facts.changed_from == 1
-                 ? fmt::format(": the byte at offset {} changed", facts.changed_from)
-                 : fmt::format(": the bytes at offsets {} to {} changed", facts.changed_from,
-                               facts.changed_to - 1);
-  }
-  if (facts.detail == Detail::RanThrough) extent += ", and the write may have gone further";
-  if (facts.detail == Detail::OnlyGuardEnd)
-    extent += ", which may also be a write before the start of the next block";
-  return fmt::format("Something wrote past the end of {} that {} allocated{}.{}", block(finding),
-                     actor(finding, Role::Alloc), extent, noticed(finding));
+std::string heap_leak(const Finding& finding) {
+  const std::string blocks = finding.count == 1
+                                 ? block(finding)
+                                 : fmt::format("{} with {} in all", counted(finding.count, "block"),
+                                               counted(finding.leaked_bytes, "byte"));
+  return fmt::format("{} to {} that {} got from {}.",
+                     finding.is_indirect_leak() ? "Only other leaked blocks point" : "Nothing points", blocks,
+                     actor(finding, Role::Alloc), function_of(finding, Role::Alloc));
 }
 
 std::string cross_thread_free(const Finding& finding) {
@@ -146,6 +128,7 @@ std::string cross_thread_free(const Finding& finding) {
 }
 
 std::string sentences(const Finding& finding) {
+  if (finding.is_access()) return access_summary(finding);
   switch (finding.facts.kind) {
     case Kind::DoubleFree:
       return double_free(finding);
@@ -154,7 +137,7 @@ std::string sentences(const Finding& finding) {
     case Kind::MismatchedFree:
       return mismatched_free(finding);
     case Kind::Overflow:
-      return finding.has_buffer() ? buffer_summary(finding) : overflow(finding);
+      return finding.has_buffer() ? buffer_summary(finding) : overflow_summary(finding);
     case Kind::UseAfterFree:
       return buffer_summary(finding);
     case Kind::FreeInFlight:
@@ -164,12 +147,11 @@ std::string sentences(const Finding& finding) {
     case Kind::GpuError:
       return gpu_error_summary(finding);
     case Kind::Leak:
-      return leak_summary(finding);
+      return finding.is_on_heap() ? heap_leak(finding) : leak_summary(finding);
     case Kind::WriteAfterFree:
-      return fmt::format("Something wrote to {} after {} had freed it.{}", block(finding),
-                         actor(finding, Role::Free), noticed(finding));
+      return write_after_free_summary(finding);
     case Kind::Crash:
-      return crash_summary(finding) + gpu_crash_context(finding);
+      return crash_summary(finding) + fault_place(finding) + gpu_crash_context(finding);
     case Kind::CrossThreadFree:
       return cross_thread_free(finding);
   }

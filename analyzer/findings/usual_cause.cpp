@@ -124,6 +124,10 @@ const char* crash(const Finding& finding) {
            "earlier; see the program's own output.";
   }
   if (facts.detail == Detail::FaultAddress && facts.address < kNullPageSize) return "a null pointer.";
+  if (finding.is_fault_near_block() && finding.event(Role::Free) != nullptr)
+    return "a pointer that outlived its block.";
+  if (finding.is_fault_near_block() && facts.address - facts.block >= facts.size)
+    return "an index or a loop that runs past the block.";
   switch (facts.signal) {
     case SIGABRT:
       return "a failed assertion, an uncaught exception or a call of abort; see the program's own output.";
@@ -146,6 +150,14 @@ const char* bad_buffer(const Finding& finding) {
          "datatype that does not match its elements.";
 }
 
+const char* cause_of_leak(const Finding& finding) {
+  if (!finding.is_on_heap())
+    return "a missing free. It is harmless if the block is meant to last as long as the process.";
+  return finding.is_indirect_leak()
+             ? "these belong to a block that was leaked itself. Fix the direct leaks first."
+             : "the last pointer was overwritten or went out of scope before a free, often on an error path.";
+}
+
 }  // namespace
 
 std::string usual_cause(const Finding& finding) {
@@ -166,11 +178,13 @@ std::string usual_cause(const Finding& finding) {
       return "a size that is computed from a variable that only some ranks have set, before it is broadcast. "
              "It is harmless if those ranks are meant to hold all the data.";
     case Kind::Leak:
-      return "a missing free. It is harmless if the block is meant to last as long as the process.";
+      return cause_of_leak(finding);
     case Kind::Overflow:
       if (finding.has_buffer()) return bad_buffer(finding);
-      if (finding.facts.detail == Detail::BeforeStart)
+      if (finding.facts.detail == Detail::BeforeStart || (finding.is_access() && finding.offset() < 0))
         return "a negative index, or a pointer that was moved back too far.";
+      if (finding.is_access())
+        return "an index that is too large, or a block that is too small for its data.";
       return finding.facts.changed_to == finding.facts.size + 1
                  ? "no room for a string's terminating zero, or an index that is one too large."
                  : "a size that counts elements where bytes are meant, or a loop or copy that runs too far.";

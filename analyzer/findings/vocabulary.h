@@ -38,14 +38,33 @@ constexpr std::string_view name(trace::Where where) {
 }
 
 constexpr std::string_view name(trace::Detail detail) {
-  return pick(detail, {"", "wrong-family", "wrong-size", "wrong-alignment", "ran-through", "only-guard-end",
-                       "fault-address", "stack-overflow", "many-threads", "wrong-instance", "wrong-allocator",
-                       "ended-in-bulk", "before-start", "buffer-read", "buffer-written", "buffer-posted",
-                       "out-of-memory", "no-device-code", "kernel-fault"});
+  return pick(detail, {"",
+                       "wrong-family",
+                       "wrong-size",
+                       "wrong-alignment",
+                       "ran-through",
+                       "only-guard-end",
+                       "fault-address",
+                       "stack-overflow",
+                       "many-threads",
+                       "wrong-instance",
+                       "wrong-allocator",
+                       "ended-in-bulk",
+                       "before-start",
+                       "buffer-read",
+                       "buffer-written",
+                       "buffer-posted",
+                       "out-of-memory",
+                       "no-device-code",
+                       "kernel-fault",
+                       "indirect",
+                       "access-read",
+                       "access-written"});
 }
 
 constexpr std::string_view name(trace::Moment moment) {
-  return pick(moment, {"", "free", "quarantine-end", "exit", "exec", "crash", "signal"});
+  return pick(moment,
+              {"", "free", "quarantine-end", "exit", "exec", "crash", "signal", "snapshot", "access"});
 }
 
 constexpr std::string_view name(trace::CallState state) { return pick(state, {"", "running", "threw"}); }

@@ -51,6 +51,14 @@ struct RawFinding {
   std::string allocator;
   std::vector<RawEvent> events;
   std::shared_ptr<const RawGpuFailure> gpu_failure;  // null for most
+  std::string bytes_now;
+  std::string bytes_before;
+};
+
+struct RawSiteUse {
+  trace::SiteUse record;
+  std::string allocator;
+  std::optional<RawEvent> event;  // none for the sum over all sites
 };
 
 // The most that one call instruction asked for. A rank has hundreds.
@@ -130,6 +138,11 @@ struct Process : Invocation {
   std::map<uint64_t, RawEvent> huge_requests;  // by the bits of their caller
   std::vector<trace::HeapRanges::Range> heap_ranges;
   RawGpu gpu;
+  std::vector<std::string> options;  // that would record it alike
+  std::string folder;
+  std::vector<Named<trace::GuardRule>> guard_rules;
+  trace::Snapshots snapshots;
+  std::vector<RawSiteUse> site_uses;
 
   [[nodiscard]] int rank() const { return record.rank; }
   [[nodiscard]] bool has_rank() const { return record.rank >= 0; }

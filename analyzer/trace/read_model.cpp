@@ -1,6 +1,7 @@
 #include "analyzer/trace/read_model.h"
 
 #include "analyzer/trace/library_handoffs.h"
+#include "common/guard_rule.h"
 
 namespace whofreed::report {
 namespace {
@@ -101,6 +102,8 @@ RawFinding read_finding(const Records& records, const trace::Finding& record, Pr
     if (auto event = read_event(records, ref, process)) finding.events.push_back(std::move(*event));
   }
   finding.gpu_failure = read_gpu_failure(records, record, process);
+  finding.bytes_now = records.text(record.bytes_now, trace::Finding::kShownBytes);
+  finding.bytes_before = records.text(record.bytes_before, trace::Finding::kShownBytes);
   return finding;
 }
 
@@ -155,6 +158,26 @@ void read_gpu(const Records& records, Process& process) {
   });
 }
 
+void read_guards_and_snapshots(const Records& records, Process& process) {
+  records.for_each<trace::GuardRule>([&](const trace::GuardRule& rule, trace::Ref) {
+    if (process.guard_rules.size() < GuardRule::kMost)
+      process.guard_rules.push_back({rule, std::string(records.text(rule.text, kMaxPath))});
+  });
+  records.for_each<trace::Snapshots>(
+      [&](const trace::Snapshots& snapshots, trace::Ref) { process.snapshots = snapshots; });
+  records.for_each<trace::SiteUse>([&](const trace::SiteUse& use, trace::Ref) {
+    std::optional<RawEvent> event = read_event(records, use.event, process);
+    if (use.event != 0 && !event) return;
+    const std::string_view allocator = records.text(use.allocator, kMaxName);
+    process.site_uses.push_back({use, std::string(allocator.empty() ? "heap" : allocator), std::move(event)});
+  });
+}
+
+// A later search found its blocks freed, or pointed to.
+bool is_withdrawn(const trace::Finding& finding) {
+  return finding.kind == trace::Kind::Leak && finding.count == 0;
+}
+
 }  // namespace
 
 Process read_process(const Records& records, const trace::Process& record) {
@@ -163,14 +186,18 @@ Process read_process(const Records& records, const trace::Process& record) {
   process.record = record;
   process.heap_library = records.text(record.heap_library, kMaxPath);
   process.ending = ending_of(record.end, record.end_value, records.text(record.exec_target, kMaxPath));
+  process.options = split_arguments(records.text(record.options, kMaxCommand));
+  process.folder = records.text(record.folder, kMaxPath);
   read_modules(records, process);
   read_rank(records, process);
   read_gpu(records, process);
+  read_guards_and_snapshots(records, process);
   records.for_each<trace::Thread>(
       [&](const trace::Thread& thread, trace::Ref) { process.threads.push_back(thread); });
   const LibraryHandoffs noise(records, process);
   records.for_each<trace::Finding>([&](const trace::Finding& finding, trace::Ref) {
-    if (!noise.includes(finding)) process.findings.push_back(read_finding(records, finding, process));
+    if (!noise.includes(finding) && !is_withdrawn(finding))
+      process.findings.push_back(read_finding(records, finding, process));
   });
   records.for_each<trace::Hook>(
       [&](const trace::Hook& hook, trace::Ref) { process.hooks.push_back(read_hook(records, hook)); });

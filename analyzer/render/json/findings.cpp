@@ -1,5 +1,7 @@
 #include "analyzer/findings/explain.h"
+#include "analyzer/findings/rerun.h"
 #include "analyzer/findings/vocabulary.h"
+#include "analyzer/prose.h"
 #include "analyzer/render/json/parts.h"
 
 namespace whofreed::report {
@@ -32,13 +34,15 @@ void add_particulars(const Finding& finding, Json& json) {
                             {"owner", latest.owner},
                             {"freer", latest.freer}};
   }
-  add_if(facts.changed_to > facts.changed_from, "changed", {facts.changed_from, facts.changed_to});
   add_if(finding.is(Kind::Crash), "signal", facts.signal);
   add_if(finding.is(Kind::CrossThreadFree), "standing",
          pick(finding.standing, {"tied", "unusual", "steady"}));
   add_if(finding.is(Kind::CrossThreadFree), "owner_frees", finding.owner_frees);
   add_if(finding.has_buffer() || facts.detail == Detail::OutOfMemory, "given", facts.given);
-  add_if(finding.has_buffer(), "offset", static_cast<int64_t>(facts.address - facts.block));
+  add_if(finding.has_buffer() || finding.is_access() || finding.is_fault_near_block(), "offset",
+         finding.offset());
+  add_if(finding.is_fault_near_block(), "block_state",
+         finding.event(trace::Role::Free) != nullptr ? "freed" : "live");
   add_if(!finding.owner_ranks.empty(), "owner_ranks", finding.owner_ranks);
   add_if(!right_release(finding).empty(), "release_with", right_release(finding));
   add_if(finding.is(Kind::UnevenSize), "sizes", array_of(finding.sizes, [](const SizeClass& sizes) {
@@ -50,6 +54,17 @@ void add_particulars(const Finding& finding, Json& json) {
   add_if(finding.is(Kind::Leak), "reclaimed_blocks", finding.reclaimed);
   add_if(finding.is(Kind::GpuError), "status", facts.status);
   if (finding.gpu) add_gpu_fields(*finding.gpu, json);
+}
+
+void add_damage(const Finding& finding, Json& json) {
+  if (const auto change = finding.change()) json["changed"] = *change;
+  if (finding.raw != nullptr && !finding.raw->bytes_now.empty())
+    json["bytes_now"] = hex_bytes(finding.raw->bytes_now, "");
+  if (finding.raw != nullptr && !finding.raw->bytes_before.empty())
+    json["bytes_before"] = hex_bytes(finding.raw->bytes_before, "");
+  if (!finding.rerun) return;
+  json["guard"] = finding.rerun->guard;
+  json["rerun"] = command_line(*finding.rerun, "");
 }
 
 }  // namespace
@@ -100,6 +115,7 @@ Json finding_json(const Finding& finding) {
             {"address", facts.address != 0 || faulted ? Json(hex(facts.address)) : Json()},
             {"size", has_block ? Json(facts.size) : Json()}};
   add_particulars(finding, json);
+  add_damage(finding, json);
   json["summary"] = summary_of(finding);
   json["usual_cause"] = usual_cause(finding);
   json["related"] = finding.related;

@@ -30,6 +30,8 @@ Json process_json(const Process& process, const GpuUse& gpu) {
                               {"end", describe(process.ending)},
                               {"heap", pick(process.record.heap, {"mimalloc", "system", "foreign"})},
                               {"checked", process.record.checked != 0},
+                              {"leak_scans", process.record.leak_scans},
+                              {"snapshots", snapshots_json(process.snapshots)},
                               {"lower_bounds", has_lower_bound_counters(process)},
                               {"lost_records", process.header.lost_records}},
                              ownership_of(process));
@@ -81,6 +83,10 @@ Json pool_json(const PoolUse& pool) {
           {"functions", array_of(pool.functions, function_json)}};
 }
 
+Json guard_json(const GuardUse& use) {
+  return {{"rule", use.rule}, {"guarded", use.guarded}, {"passed_over", use.passed_over}};
+}
+
 }  // namespace
 
 std::string render_json(const Report& report, const Display& /*display*/) {
@@ -97,6 +103,8 @@ std::string render_json(const Report& report, const Display& /*display*/) {
       {"jobs", array_of(report.jobs(), job_json)},
       {"gpu", gpu_json(report.gpu())},
       {"pools", array_of(report.pools(), pool_json)},
+      {"guards", array_of(report.guards(), guard_json)},
+      {"live_memory", live_memory_json(report.live_memory())},
       {"findings", array_of(report.findings(), finding_json)}};
   // All ASCII, so that it is harmless on a terminal too.
   return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';

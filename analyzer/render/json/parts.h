@@ -29,6 +29,10 @@ Json stack_json(const Stack& stack);
 Json event_json(const Event& event, const Process& process);
 Json finding_json(const Finding& finding);
 
+// These two are null without snapshots.
+Json snapshots_json(const trace::Snapshots& snapshots);
+Json live_memory_json(const LiveMemory& memory);
+
 // These two are null without GPU calls.
 Json gpu_json(const GpuUse& gpu);
 Json gpu_json(const GpuUse& gpu, const Process& process);

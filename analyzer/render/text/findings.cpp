@@ -58,6 +58,7 @@ void write_heading(Page& page, const Finding& finding, size_t index) {
   if (!sums_up && !finding.is(Kind::Crash) && !finding.is(Kind::GpuError))
     circumstances = fmt::format(" {} {:#x}", gives_handles(finding.allocator) ? "of handle" : "at",
                                 finding.facts.address);
+  if (finding.is_indirect_leak()) circumstances = " (indirect)";
   if (!finding.is_on_heap()) circumstances += fmt::format(" ({})", finding.allocator);
   if (finding.count > 1 && !sums_up) circumstances += fmt::format(", {} times", with_commas(finding.count));
   circumstances += whereabouts(finding);
@@ -76,6 +77,7 @@ std::pair<std::string_view, std::string> title_of(const Finding& finding, const 
   }
   if (event.role == Role::Fault || (event.role == Role::Call && finding.is(Kind::Crash)))
     return {"Crashed", " in"};
+  if (event.role == Role::Call && finding.is_access()) return {finding.is_read() ? "Read" : "Written", " by"};
   if (event.role == Role::Call && !finding.is(Kind::FreeInFlight))
     return {"The call", fmt::format(", {}, by", event.function)};
   return {verb_of(finding, event.role),
@@ -153,16 +155,35 @@ void write_handoff_line(Page& page, const Finding& finding) {
 void write_small_leaks(Page& page, const std::vector<const Finding*>& leaks) {
   if (leaks.empty()) return;
   page.gap();
-  page.line(0, {{"Smaller leaks", Style::Warning}});
+  page.line(0, {{"More leaks", Style::Warning}});
   for (size_t i = 0; i < std::min(leaks.size(), kLeakLines); ++i) {
     const Event* alloc = leaks[i]->event(Role::Alloc);
-    page.line(kIndent,
-              {{fmt::format("{} in {}", byte_size(leaks[i]->leaked_bytes), counted(leaks[i]->count, "block")),
-                Style::Strong},
-               {fmt::format(" of {}: {}", leaks[i]->allocator,
-                            alloc != nullptr ? describe_site(page, *alloc->stack) : "an unknown place")}});
+    page.line(
+        kIndent,
+        {{fmt::format("{} in {}", byte_size(leaks[i]->leaked_bytes), counted(leaks[i]->count, "block")),
+          Style::Strong},
+         {fmt::format(" of {}{}: {}", leaks[i]->allocator, leaks[i]->is_indirect_leak() ? ", indirect" : "",
+                      alloc != nullptr ? describe_site(page, *alloc->stack) : "an unknown place")}});
   }
   write_omitted(page, kIndent, leaks.size(), kLeakLines);
+}
+
+void write_leak_totals(Page& page, const std::vector<Finding>& findings) {
+  std::map<bool, trace::Usage> totals;
+  for (const Finding& leak : findings) {
+    if (!leak.is(Kind::Leak) || !leak.is_on_heap()) continue;
+    totals[leak.is_indirect_leak()].blocks += leak.count;
+    totals[leak.is_indirect_leak()].bytes += leak.leaked_bytes;
+  }
+  if (totals.empty()) return;
+  std::vector<std::string> parts;
+  parts.reserve(totals.size());
+  for (const auto& [is_indirect, total] : totals) {
+    parts.push_back(fmt::format("{} in {} {}", byte_size(total.bytes), counted(total.blocks, "block"),
+                                is_indirect ? "indirectly" : "directly"));
+  }
+  page.gap();
+  page.line(0, {{"Leaked on the heap", Style::Warning}, {": " + join_some(parts, parts.size())}});
 }
 
 }  // namespace
@@ -175,11 +196,13 @@ void write_entry(Page& page, const Report& report, size_t index) {
   if (finding.other_threads) text += " It also happened with other threads.";
 
   page.paragraph(kIndent, text);
+  write_changed_bytes(page, finding);
   for (const Event& event : finding.events) write_event(page, finding, event);
   if (finding.gpu) write_gpu_context(page, *finding.gpu);
   page.gap();
   write_threads(page, finding);
   page.paragraph(kIndent, usual_cause(finding), {"Usual cause: ", Style::Strong});
+  if (finding.rerun) write_rerun(page, *finding.rerun);
 }
 
 void write_findings(Page& page, const Report& report) {
@@ -201,6 +224,7 @@ void write_findings(Page& page, const Report& report) {
     }
   }
   write_small_leaks(page, small_leaks);
+  write_leak_totals(page, report.findings());
   if (handoffs.empty()) return;
   page.gap();
   page.line(0, {{"Hand-offs", Style::Note},

@@ -48,6 +48,7 @@ class Page {
 
   // Relative to the current folder, if it lies below it.
   [[nodiscard]] std::string_view short_path(std::string_view path) const;
+  [[nodiscard]] const std::string& current_folder() const { return display_.current_folder; }
 
  private:
   const Display& display_;

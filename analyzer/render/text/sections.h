@@ -30,6 +30,11 @@ void write_gpu_context(Page& page, const GpuContext& gpu);
 
 void write_gpu(Page& page, const Report& report);
 
+void write_changed_bytes(Page& page, const Finding& finding);
+void write_rerun(Page& page, const Rerun& rerun);
+
+void write_live_memory(Page& page, const LiveMemory& memory);
+
 // One finding in full.
 void write_entry(Page& page, const Report& report, size_t index);
 

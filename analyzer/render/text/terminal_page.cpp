@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 #include "analyzer/findings/vocabulary.h"
 #include "analyzer/prose.h"
@@ -63,6 +64,8 @@ void TerminalPage::table(std::string_view title, std::initializer_list<Column> c
 }
 
 void TerminalPage::row(size_t indent, std::string_view label, const std::vector<std::string>& cells) {
+  // A long label gets a line of its own, so that the columns stay in place.
+  if (indent + label.size() > kLabelWidth) line(indent, {{std::exchange(label, "")}});
   std::string text = fmt::format("{:<{}}", printable(label), kLabelWidth - indent);
   for (size_t i = 0; i < cells.size(); ++i) text += fmt::format("{:>{}}", cells[i], widths_.at(i));
   line(indent, {{text}});

@@ -101,6 +101,7 @@ void write_omitted(Page& page, size_t indent, size_t total, size_t shown) {
 }
 
 void write_background(Page& page, const Report& report) {
+  write_live_memory(page, report.live_memory());
   write_gpu(page, report);
   write_ownership(page, report);
   write_pools(page, report);
