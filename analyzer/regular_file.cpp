@@ -1,7 +1,9 @@
 #include "analyzer/regular_file.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -12,12 +14,20 @@ namespace {
 
 [[noreturn]] void fail() { throw std::system_error(errno, std::generic_category(), "cannot be read"); }
 
+// The kernel makes these files up as they are read, and calls them regular.
+bool is_made_up(const std::filesystem::path& path) {
+  struct statfs system {};
+  return statfs(path.c_str(), &system) == 0 &&
+         (system.f_type == PROC_SUPER_MAGIC || system.f_type == SYSFS_MAGIC ||
+          system.f_type == DEBUGFS_MAGIC || system.f_type == TRACEFS_MAGIC);
+}
+
 }  // namespace
 
 RegularFile::RegularFile(const std::filesystem::path& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) fail();
-  if (!S_ISREG(status.st_mode)) throw std::runtime_error("is not a regular file");
+  if (!S_ISREG(status.st_mode) || is_made_up(path)) throw std::runtime_error("is not a regular file");
   descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor_ < 0) fail();
   size_ = static_cast<uint64_t>(status.st_size);
@@ -34,14 +44,20 @@ std::string RegularFile::read(uint64_t limit) const {
   const off_t end = lseek(descriptor_, 0, SEEK_END);
   if (end < 0) fail();
   std::string bytes(std::min(limit, static_cast<uint64_t>(end)), '\0');
-  for (size_t done = 0; done < bytes.size();) {
+  bytes.resize(read(0, bytes));
+  return bytes;
+}
+
+size_t RegularFile::read(uint64_t offset, std::span<char> into) const {
+  size_t done = 0;
+  while (done < into.size()) {
     const ssize_t got =
-        pread(descriptor_, bytes.data() + done, bytes.size() - done, static_cast<off_t>(done));
+        pread(descriptor_, &into[done], into.size() - done, static_cast<off_t>(offset + done));
     if (got < 0) fail();
-    if (got == 0) bytes.resize(done);
+    if (got == 0) break;
     done += static_cast<size_t>(got);
   }
-  return bytes;
+  return done;
 }
 
 }  // namespace whofreed::report

@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 
 namespace whofreed::report {
 
-// A file open for reading. Paths come from traces and debug information, so anything that could block,
-// such as a FIFO, is refused. Failures throw std::runtime_error, which completes "<file> ...".
+// A file open for reading. Paths come from traces and debug information, so anything that could block or act,
+// such as a FIFO, a device or a file in /proc, is refused. Failures throw std::runtime_error, which completes
+// "<file> ...".
 class RegularFile {
  public:
   explicit RegularFile(const std::filesystem::path& path);
@@ -17,6 +19,8 @@ class RegularFile {
 
   // A copy of the first `limit` bytes, or of all if there are fewer.
   [[nodiscard]] std::string read(uint64_t limit) const;
+  // Fills `into` from `offset` on, and returns how much of it: less only at the end.
+  [[nodiscard]] size_t read(uint64_t offset, std::span<char> into) const;
 
   [[nodiscard]] uint64_t size() const { return size_; }
   // Nanoseconds since the epoch.

@@ -11,8 +11,6 @@
 namespace whofreed::report {
 namespace {
 
-constexpr size_t kMaxJumps = 4;
-
 struct CallSite {
   uint64_t address = 0;  // inside the instruction
   bool is_jump = false;
@@ -77,7 +75,7 @@ std::vector<TailCall> find_tail_calls(DebugInfo& debug_info, const SymbolTable& 
   std::vector<TailCall> jumps;
   std::vector<TailCall> first_callee;
   // Follow the calls for as long as there is only one way on.
-  while (ways.size() == 1 && ways.front().callee && jumps.size() <= kMaxJumps) {
+  while (ways.size() == 1 && ways.front().callee && jumps.size() < kMaxTailCalls) {
     const CallSite way = ways.front();
     if (way.is_jump) jumps.insert(jumps.begin(), {way.address, true});
     if (is_named(*way.callee, watched)) return jumps;

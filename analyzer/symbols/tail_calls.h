@@ -5,15 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "analyzer/symbols/answers.h"
 #include "analyzer/symbols/debug_info.h"
 #include "analyzer/symbols/symbol_table.h"
 
 namespace whofreed::report {
-
-struct TailCall {
-  uint64_t address = 0;
-  bool exact = false;  // the address is the jump's; otherwise only the function is certain
-};
 
 // The jumps that led from the call at `address` to the function `watched`, innermost first.
 std::vector<TailCall> find_tail_calls(DebugInfo& debug_info, const SymbolTable& symbols, uint64_t address,

@@ -9,6 +9,7 @@
 #include <thread>
 #include <tuple>
 
+#include "analyzer/pack/reader.h"
 #include "common/destination.h"
 
 namespace whofreed::report {
@@ -32,6 +33,7 @@ std::vector<Images> group_images(std::vector<Process>& processes) {
 }
 
 bool is_running(const Process& process) {
+  if (process.file.packed) return process.file.packed->entry.running_at != 0;
   return process.host == host_name().view() && process.record.start_ticks != 0 &&
          start_ticks(static_cast<int>(process.pid)) == process.record.start_ticks;
 }
@@ -43,7 +45,8 @@ void await_killed_ranks(const Trace& trace) {
   for (const Launch& launch : trace.launches) {
     if (!launch.is_launcher || launch.ending.is_success()) continue;
     for (const Process& process : trace.processes) {
-      if (process.launch != launch.launch || process.ending.how != How::Unknown) continue;
+      if (process.launch != launch.launch || process.ending.how != How::Unknown || process.file.packed)
+        continue;
       while (std::chrono::steady_clock::now() < deadline && is_running(process))
         std::this_thread::sleep_for(5ms);
     }
@@ -116,6 +119,7 @@ bool is_fault(const Ending& ending) {
 
 uint64_t watched_until(const Process& process) {
   if (process.ending.how != How::Running) return process.record.ended_at;
+  if (process.file.packed) return process.file.packed->entry.running_at;
   const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
   return static_cast<uint64_t>(now.count());
 }

@@ -14,7 +14,7 @@ void settle_endings(Trace& trace);
 // Whether it is a signal that the program brought on itself.
 bool is_fault(const Ending& ending);
 
-// When it ended, or now if it is running, in nanoseconds since the epoch; 0 if that is not known.
+// When it ended or was last seen running, in nanoseconds since the epoch; 0 if that is not known.
 uint64_t watched_until(const Process& process);
 
 // "exit 0", "signal 9 (SIGKILL)", "exec /bin/ls", "MPI_Abort 3", "running" or "unknown".

@@ -1,95 +1,16 @@
 #include "analyzer/trace/load.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <set>
 #include <stdexcept>
 
 #include "analyzer/progress.h"
-#include "analyzer/prose.h"
-#include "analyzer/regular_file.h"
 #include "analyzer/trace/endings.h"
 #include "analyzer/trace/family.h"
 #include "analyzer/trace/parse.h"
+#include "analyzer/trace/runs.h"
 
 namespace whofreed::report {
 namespace {
-
-namespace fs = std::filesystem;
-
-constexpr size_t kRunsListed = 10;
-
-// Folders that were gathered from several nodes may lie this far below the one that was named.
-constexpr int kMaxNesting = 2;
-
-// Those of the folder itself or, if it has none, of the folders below.
-bool add_files(const fs::path& folder, int nesting, std::set<fs::path>& files,
-               std::vector<std::string>& problems) {
-  bool found = false;
-  std::vector<fs::path> below;
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    if (entry.path().extension() == trace::kFileSuffix) {
-      files.insert(entry.path());
-      found = true;
-    } else if (std::error_code ignored; nesting < kMaxNesting && entry.is_directory(ignored)) {
-      below.push_back(entry.path());
-    }
-  }
-  if (error) problems.push_back(fmt::format("{} cannot be read: {}", folder.string(), error.message()));
-  if (found || error) return true;
-  for (const fs::path& subfolder : below) found |= add_files(subfolder, nesting + 1, files, problems);
-  return found;
-}
-
-// Each file once, however often it was named.
-std::set<fs::path> find_files(const std::vector<fs::path>& paths, std::vector<std::string>& problems) {
-  std::set<fs::path> files;
-  for (const fs::path& given : paths) {
-    std::error_code error;
-    const fs::path path = fs::canonical(given, error);
-    if (error) throw std::runtime_error(fmt::format("cannot read {}: {}", given.string(), error.message()));
-    if (!fs::is_directory(path)) {
-      files.insert(path);
-    } else if (!add_files(path, 0, files, problems)) {
-      problems.push_back(fmt::format("{} holds no trace files (*{})", path.string(), trace::kFileSuffix));
-    }
-  }
-  return files;
-}
-
-FileContents read_file(const fs::path& path) {
-  const RegularFile file(path);
-  // The first header stays in force, since a running process moves `used` on while the rest is read.
-  const std::string start = file.read(sizeof(trace::Header));
-  const auto header = parse_header(start);
-  if (!header) return parse_file(start);
-  return parse_file(file.read(std::min(header->used, trace::kMaxFileSize)).replace(0, start.size(), start));
-}
-
-const Invocation* author_of(const FileContents& contents) {
-  if (contents.process) return &*contents.process;
-  return contents.launch ? &*contents.launch : nullptr;
-}
-
-bool is_selected(const Invocation& author, const TraceSelection& selection) {
-  return (selection.launch.empty() || author.launch == selection.launch) &&
-         (selection.run.empty() || author.run == selection.run);
-}
-
-void check_runs(const std::set<std::string>& runs, const TraceSelection& selection) {
-  const std::string list = join_some({runs.begin(), runs.end()}, kRunsListed);
-  if (!selection.run.empty() && !runs.contains(selection.run)) {
-    throw std::runtime_error(
-        fmt::format("the trace holds no run '{}'{}{}", selection.run, runs.empty() ? "" : ", only ", list));
-  }
-  if (runs.size() > 1 && selection.run.empty() && selection.launch.empty() && !selection.all_runs) {
-    throw std::runtime_error(
-        fmt::format("the trace holds {} runs ({}); choose one with --run ID, or merge them with --all-runs",
-                    runs.size(), list));
-  }
-}
 
 // Folders that were gathered twice, or from a shared disk, hold copies. The longest is the latest.
 void drop_copies(std::vector<Process>& processes) {
@@ -109,28 +30,43 @@ void drop_copies(std::vector<Process>& processes) {
   std::erase_if(processes, [&](const Process& process) { return !kept[&process - processes.data()]; });
 }
 
+void note_origin(const TraceFile& file, FileContents& contents) {
+  if (contents.launch) contents.launch->file = file;
+  if (!contents.process) return;
+  contents.process->file = file;
+  for (auto& [id, module] : contents.process->modules) module.packed = file.symbols.get();
+}
+
 }  // namespace
 
-Trace load_trace(const std::vector<fs::path>& paths, const TraceSelection& selection) {
-  Trace trace{.is_one_launch = !selection.launch.empty()};
-  std::set<std::string> runs;
+Trace load_trace(const std::vector<std::filesystem::path>& paths, const TraceSelection& selection) {
+  return read_trace(find_trace_files(paths), selection);
+}
+
+Trace read_trace(const TraceFiles& found, const TraceSelection& selection) {
+  Trace trace{.file_problems = found.problems, .is_one_launch = !selection.launch.empty()};
+  RunChoice choice(selection);
+  std::vector<FileContents> read;
+  read.reserve(found.files.size());
   bool any_trace = false;
-  const std::set<fs::path> files = find_files(paths, trace.file_problems);
-  Progress progress("reading files", files.size());
-  for (const fs::path& path : files) {
+  Progress progress("reading files", found.files.size());
+  for (const TraceFile& file : found.files) {
     progress.step();
     FileContents contents;
     try {
-      contents = read_file(path);
+      contents = parse_file(file.read());
       any_trace = true;
     } catch (const std::runtime_error& error) {
       contents.problem = error.what();
     }
-    if (const Invocation* author = author_of(contents)) {
-      if (!author->run.empty()) runs.insert(author->run);
-      if (!is_selected(*author, selection)) continue;
-    }
-    if (!contents.problem.empty()) trace.file_problems.push_back(path.string() + ' ' + contents.problem);
+    if (!contents.problem.empty()) contents.problem.insert(0, file.name + ' ');
+    note_origin(file, contents);
+    choice.add(contents);
+    if (choice.may_include(contents)) read.push_back(std::move(contents));
+  }
+  for (FileContents& contents : read) {
+    if (!choice.includes(contents)) continue;
+    if (!contents.problem.empty()) trace.file_problems.push_back(std::move(contents.problem));
     if (contents.process) trace.processes.push_back(std::move(*contents.process));
     if (contents.launch) trace.launches.push_back(std::move(*contents.launch));
   }
@@ -138,7 +74,9 @@ Trace load_trace(const std::vector<fs::path>& paths, const TraceSelection& selec
     throw std::runtime_error(trace.file_problems.empty() ? "no trace was named"
                                                          : trace.file_problems.front());
   }
-  check_runs(runs, selection);
+  choice.check();
+  // A pack has them in another order than its folder.
+  std::sort(trace.file_problems.begin(), trace.file_problems.end());
   drop_copies(trace.processes);
   std::stable_sort(trace.processes.begin(), trace.processes.end(), [](const Process& a, const Process& b) {
     return a.record.started_at < b.record.started_at;

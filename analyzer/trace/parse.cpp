@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "analyzer/trace/expansion.h"
 #include "analyzer/trace/read_model.h"
 
 namespace whofreed::report {
@@ -40,6 +41,7 @@ FileContents parse_file(std::string_view bytes) {
   const auto header = parse_header(bytes);
   if (!header) return {.problem = "was cut off before its first record"};
   const Records records(bytes.substr(0, std::min(header->used, trace::kMaxFileSize)));
+  check_expansion(records);
 
   FileContents contents;
   const auto process = first<trace::Process>(records);

@@ -18,7 +18,7 @@ struct FileContents {
 // Throws std::runtime_error, which completes "<file> ...", if this is no trace that can be read.
 std::optional<trace::Header> parse_header(std::string_view bytes);
 
-// Everything that the bytes of one file still hold. Throws as parse_header does.
+// Everything that the bytes of one file still hold. Throws as parse_header and check_expansion do.
 FileContents parse_file(std::string_view bytes);
 
 }  // namespace whofreed::report

@@ -1,0 +1,63 @@
+#include "analyzer/trace/find_files.h"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <stdexcept>
+
+#include "analyzer/pack/reader.h"
+#include "analyzer/symbols/answers.h"
+#include "common/trace_format.h"
+
+namespace whofreed::report {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Folders that were gathered from several nodes may lie this far below the one that was named.
+constexpr int kMaxNesting = 2;
+
+// Those of the folder itself or, if it has none, of the folders below.
+bool add_files(const fs::path& folder, int nesting, std::set<fs::path>& files,
+               std::vector<std::string>& problems) {
+  bool found = false;
+  std::vector<fs::path> below;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (entry.path().extension() == trace::kFileSuffix) {
+      files.insert(entry.path());
+      found = true;
+    } else if (std::error_code ignored; nesting < kMaxNesting && entry.is_directory(ignored)) {
+      below.push_back(entry.path());
+    }
+  }
+  if (error) problems.push_back(fmt::format("{} cannot be read: {}", folder.string(), error.message()));
+  if (found || error) return true;
+  for (const fs::path& subfolder : below) found |= add_files(subfolder, nesting + 1, files, problems);
+  return found;
+}
+
+}  // namespace
+
+TraceFiles find_trace_files(const std::vector<fs::path>& paths) {
+  TraceFiles found;
+  std::set<fs::path> files;
+  std::set<fs::path> packs;
+  for (const fs::path& given : paths) {
+    std::error_code error;
+    const fs::path path = fs::canonical(given, error);
+    if (error) throw std::runtime_error(fmt::format("cannot read {}: {}", given.string(), error.message()));
+    if (!fs::is_directory(path)) {
+      (is_pack(path) ? packs : files).insert(path);
+    } else if (!add_files(path, 0, files, found.problems)) {
+      found.problems.push_back(
+          fmt::format("{} holds no trace files (*{})", path.string(), trace::kFileSuffix));
+    }
+  }
+  for (const fs::path& path : files) found.files.push_back({.name = path});
+  const auto symbols = std::make_shared<PackedSymbols>();
+  for (const fs::path& path : packs) read_pack(path, symbols, found);
+  return found;
+}
+
+}  // namespace whofreed::report
