@@ -61,6 +61,9 @@ void add_unseen_crash(Process& process) {
   process.findings.push_back(std::move(crash));
 }
 
+// Then the programs before it and after it may have been left out on purpose.
+bool is_chosen(const Process& process) { return (process.record.gaps & trace::kOnlyChosen) != 0; }
+
 void settle(const Images& images, const Launch* launch) {
   for (size_t i = 0; i + 1 < images.size(); ++i) {
     // An exec made by a raw system call shows only in that another image follows.
@@ -70,7 +73,7 @@ void settle(const Images& images, const Launch* launch) {
     }
   }
   Process& last = *images.back();
-  last.became_unwatched = last.ending.how == How::Exec;
+  last.became_unwatched = last.ending.how == How::Exec && !is_chosen(last);
   if (last.ending.how != How::Unknown) return;
   if (launch != nullptr && launch->ending.how != How::Unknown) {
     last.ending = launch->ending;
@@ -95,8 +98,8 @@ void settle_endings(Trace& trace) {
     const Process& first = *images.front();
     const auto entry = awaited.find(first.launch);
     Launch* launch = entry != awaited.end() ? entry->second : nullptr;
-    const bool is_program = entry != awaited.end() &&
-                            (launch == nullptr || (launch->pid == first.pid && launch->host == first.host));
+    const bool is_launched = launch != nullptr && launch->pid == first.pid && launch->host == first.host;
+    const bool is_program = entry != awaited.end() && (launch == nullptr || is_launched || is_chosen(first));
     if (is_program) {
       awaited.erase(entry);
       if (launch != nullptr) launch->watched = true;
@@ -104,7 +107,7 @@ void settle_endings(Trace& trace) {
     const bool begins_rank =
         first.has_rank() && begun_ranks.emplace(first.run, first.has_inner_rank(), first.rank()).second;
     for (Process* image : images) image->is_program = is_program || begins_rank;
-    settle(images, is_program ? launch : nullptr);
+    settle(images, is_launched ? launch : nullptr);
     if (first.has_rank()) with_ranks.insert(first.launch);
   }
   for (Launch& launch : trace.launches) {
