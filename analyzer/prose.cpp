@@ -15,7 +15,8 @@ bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xc
 bool is_harmless(char32_t code) {
   const auto within = [code](char32_t first, char32_t last) { return code >= first && code <= last; };
   const bool control = code < 0x20 || within(0x7f, 0x9f);
-  const bool reorders = within(0x200e, 0x200f) || within(0x2028, 0x202e) || within(0x2066, 0x2069);
+  const bool reorders =
+      code == 0x61c || within(0x200e, 0x200f) || within(0x2028, 0x202e) || within(0x2066, 0x206f);
   return !control && !reorders && !within(0xd800, 0xdfff) && code <= 0x10ffff;
 }
 

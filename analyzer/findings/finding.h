@@ -176,6 +176,10 @@ struct Finding {
     const auto found = std::find_if(events.begin(), events.end(), [&](auto& e) { return e.role == role; });
     return found != events.end() ? &*found : nullptr;
   }
+  [[nodiscard]] const Event* last_free() const {
+    const Event* bad_free = event(trace::Role::BadFree);
+    return bad_free != nullptr ? bad_free : event(trace::Role::Free);
+  }
 };
 
 }  // namespace whofreed::report

@@ -45,8 +45,7 @@ void add_threads(Finding& bug, const Finding& occurrence) {
     if (event.thread.id != 0) bug.threads.insert(label(event));
   }
   const Event* alloc = occurrence.event(trace::Role::Alloc);
-  const Event* bad_free = occurrence.event(trace::Role::BadFree);
-  const Event* free = bad_free != nullptr ? bad_free : occurrence.event(trace::Role::Free);
+  const Event* free = occurrence.last_free();
   if (alloc == nullptr || free == nullptr) return;
   // Of a record that several pairs share, only the first occurrence is known to be that of its events.
   const uint64_t known = occurrence.other_threads ? 1 : occurrence.count;

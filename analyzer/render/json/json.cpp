@@ -46,8 +46,7 @@ Json process_json(const Process& process, const GpuUse& gpu) {
 
 Json end_json(const RankEnd& end) {
   return {{"ranks", end.ranks},
-          {"standing", pick(end.blame, {"first-failure", "failure", "consequence", "unknown", "interrupted",
-                                        "running", "normal"})},
+          {"standing", name(end.blame)},
           {"end", describe(end.process->ending)},
           {"finalized", end.process->record.mpi == trace::MpiState::Finalized},
           {"summary", summary_of(end)},
