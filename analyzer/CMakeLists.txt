@@ -3,9 +3,10 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
-pkg_check_modules(compression REQUIRED IMPORTED_TARGET zlib libzstd)
+pkg_check_modules(compression REQUIRED IMPORTED_TARGET zlib libzstd libdeflate)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(launch/|pools/|main.cpp|crash_report.cpp)")
@@ -13,7 +14,8 @@ add_library(whofreed_report STATIC ${sources})
 whofreed_unite_folders(whofreed_report)
 target_link_libraries(whofreed_report
   PUBLIC whofreed_common CLI11::CLI11 fmt::fmt spdlog::spdlog
-  PRIVATE whofreed_pool_advice nlohmann_json::nlohmann_json PkgConfig::libdw PkgConfig::compression)
+  PRIVATE whofreed_pool_advice nlohmann_json::nlohmann_json PkgConfig::libdw PkgConfig::compression
+    Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(launch)
 add_subdirectory(pools)

@@ -1,7 +1,6 @@
 #include "analyzer/pools/near_names.h"
 
 #include <optional>
-#include <set>
 
 #include "analyzer/pools/functions.h"
 #include "common/pools/text.h"
@@ -42,21 +41,30 @@ std::optional<size_t> distance(const Name& wanted, const Name& name) {
 
 }  // namespace
 
-std::vector<std::string> near_names(std::string_view wanted, const std::vector<std::string>& module_paths) {
+RankedNames rank_names(std::string_view wanted, const std::string& module_path) {
   const Name wanted_name(pools::source_name_of(wanted).name);
-  std::set<std::pair<size_t, std::string>> ranked;
-  for (const std::string& path : module_paths) {
-    for (const auto& [symbol, source] : functions_of(path)) {
-      const bool is_symbol = wanted.starts_with("_Z");
-      auto rank = distance(wanted_name, Name(source.name));
-      if (!rank && is_symbol) rank = typos_between(wanted, symbol);
-      if (rank) ranked.emplace(*rank, is_symbol ? symbol : source.name);
-    }
+  RankedNames ranked;
+  for (const auto& [symbol, source] : functions_of(module_path)) {
+    const bool is_symbol = wanted.starts_with("_Z");
+    auto rank = distance(wanted_name, Name(source.name));
+    if (!rank && is_symbol) rank = typos_between(wanted, symbol);
+    if (rank) ranked.emplace(*rank, is_symbol ? symbol : source.name);
+    if (ranked.size() > kMostNames) ranked.erase(std::prev(ranked.end()));
   }
+  return ranked;
+}
+
+std::vector<std::string> nearest_of(const RankedNames& ranked) {
   std::vector<std::string> names;
   for (auto each = ranked.begin(); each != ranked.end() && names.size() < kMostNames; ++each)
     names.push_back(each->second);
   return names;
+}
+
+std::vector<std::string> near_names(std::string_view wanted, const std::vector<std::string>& module_paths) {
+  RankedNames ranked;
+  for (const std::string& path : module_paths) ranked.merge(rank_names(wanted, path));
+  return nearest_of(ranked);
 }
 
 }  // namespace whofreed::report
