@@ -86,6 +86,8 @@ Thread& reserve_thread(Actor creator) {
 
 bool is_mpis_thread(ThreadId id) { return entry_for(id).id == id && entry_for(id).is_mpis; }
 
+std::span<const Thread> thread_entries() { return table; }
+
 void release_thread(Thread& thread) {
   const Lock lock;
   refresh_name(thread);

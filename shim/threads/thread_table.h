@@ -42,6 +42,9 @@ trace::Thread* counters_of(ThreadId id);
 // Lock-free.
 bool is_mpis_thread(ThreadId id);
 
+// For a debugger. A thread's entry is at its id modulo the size.
+std::span<const Thread> thread_entries();
+
 extern std::atomic<unsigned> numbered_threads;  // stops at 2
 
 // Whether there has ever been a second thread, or is about to be.
