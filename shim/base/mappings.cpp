@@ -1,48 +1,30 @@
 #include "shim/base/mappings.h"
 
-#include <charconv>
-
-#include "shim/base/kernel.h"
+#include "shim/base/proc_files.h"
 
 namespace whofreed {
-namespace {
 
 // A line is "start-end permissions offset device inode   name".
-Mapping parse(std::string_view line) {
-  Mapping mapping;
-  const char* dash = std::from_chars(line.begin(), line.end(), mapping.start, 16).ptr;
-  std::from_chars(dash + 1, line.end(), mapping.end, 16);
-  line.remove_prefix(std::min(line.find_first_of("/["), line.size()));
+MapsLine MapsLine::parse(std::string_view line) {
+  std::string_view addresses = take_word(line);
+  const uintptr_t start = number_in(addresses, 16);
+  addresses.remove_prefix(addresses.find('-') + 1);
+  const std::string_view permissions = take_word(line);
+  const auto has = [&](char letter) { return permissions.find(letter) != std::string_view::npos; };
+  for (int skipped = 0; skipped < 3; ++skipped) take_word(line);
   if (constexpr std::string_view kDeleted = " (deleted)"; line.ends_with(kDeleted))
     line.remove_suffix(kDeleted.size());
-  mapping.name << line;
-  return mapping;
+  return {{start, number_in(addresses, 16)}, has('r'), has('w'), has('x'), has('s'), line};
 }
 
-}  // namespace
-
 std::optional<Mapping> mapping_at(uintptr_t address) {
-  // /proc/self is empty once the first thread has exited.
-  const File maps("/proc/thread-self/maps", O_RDONLY);
-  if (!maps.is_open()) return std::nullopt;
-  std::array<char, 2048> buffer{};
-  Path line;
-  while (const size_t count = maps.read(buffer)) {
-    for (const char letter : std::string_view(buffer.data(), count)) {
-      if (letter != '\n') {
-        line << letter;
-        continue;
-      }
-      uintptr_t end = 0;
-      std::from_chars(line.view().begin() + line.view().find('-') + 1, line.view().end(), end, 16);
-      if (end > address) {
-        const Mapping mapping = parse(line.view());
-        return mapping.contains(address) ? mapping : Mapping{};
-      }
-      line.clear();
-    }
-  }
-  return Mapping{};
+  Mapping found;
+  const bool is_read = for_each_line(kMapsFile, [&](std::string_view text) {
+    const MapsLine line = MapsLine::parse(text);
+    if (line.contains(address)) found = {line, Path(line.name)};
+    return line.end <= address;
+  });
+  return is_read ? std::optional(found) : std::nullopt;
 }
 
 }  // namespace whofreed

@@ -2,20 +2,33 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "common/fixed_text.h"
+#include "shim/base/address_range.h"
 
 namespace whofreed {
 
-struct Mapping {
-  uintptr_t start = 0;
-  uintptr_t end = 0;  // equal to `start` if nothing is mapped at the address
-  Path name;
+// /proc/self is empty once the first thread has exited.
+inline constexpr const char* kMapsFile = "/proc/thread-self/maps";
 
-  [[nodiscard]] bool contains(uintptr_t address) const { return address >= start && address < end; }
+// A line of that file, which it points into.
+struct MapsLine : AddressRange {
+  bool is_readable = false;
+  bool is_writable = false;
+  bool is_executable = false;
+  bool is_shared = false;
+  std::string_view name;
+
+  static MapsLine parse(std::string_view line);
 };
 
-// The line of /proc/self/maps for `address`; nothing if that file cannot be read. Needs much stack.
+// Empty if nothing is mapped at the address.
+struct Mapping : AddressRange {
+  Path name;
+};
+
+// Nothing if the file cannot be read. Needs much stack.
 std::optional<Mapping> mapping_at(uintptr_t address);
 
 }  // namespace whofreed

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "shim/base/kernel.h"
+#include "shim/base/own_pages.h"
 
 namespace whofreed {
 namespace {
@@ -26,7 +27,9 @@ constinit std::atomic<Region*> current_region;
 void* map_memory(size_t size, int protection, int flags, int file, uint64_t offset, uintptr_t fixed) {
   const long pages =
       kernel(SYS_mmap, fixed, size, protection, flags | (fixed != 0 ? MAP_FIXED : 0), file, offset);
-  return pages < 0 ? nullptr : pointer_to(static_cast<uintptr_t>(pages));
+  if (pages < 0) return nullptr;
+  claim_pages(pages, size);
+  return pointer_to(pages);
 }
 
 void* map_pages(size_t size) {
@@ -37,7 +40,10 @@ void* map_filled_pages(size_t size) {
   return map_memory(size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE);
 }
 
-void unmap_pages(void* pages, size_t size) { kernel(SYS_munmap, pages, size); }
+void unmap_pages(void* pages, size_t size) {
+  disown_pages(address_of(pages), size);
+  kernel(SYS_munmap, pages, size);
+}
 
 void clear_pages(void* pages, size_t size) { kernel(SYS_madvise, pages, size, MADV_DONTNEED); }
 
@@ -46,8 +52,8 @@ void* map_dense_pages(size_t size) {
   const uintptr_t mapped = address_of(map_pages(size + kHugePage));
   if (mapped == 0) return nullptr;
   const uintptr_t start = round_up(mapped, kHugePage);
-  kernel(SYS_munmap, mapped, start - mapped);
-  kernel(SYS_munmap, start + size, mapped + kHugePage - start);
+  unmap_pages(pointer_to(mapped), start - mapped);
+  unmap_pages(pointer_to(start + size), mapped + kHugePage - start);
   kernel(SYS_madvise, start, size, MADV_HUGEPAGE);
   return pointer_to(start);
 }

@@ -1,4 +1,5 @@
-// The shim's own memory: private mappings that the program's heap never touches.
+// The shim's own memory: private mappings that the program's heap never touches. They count as the
+// shim's until unmap_pages, so give them back in no other way.
 #pragma once
 
 #include <array>
@@ -10,6 +11,9 @@
 #include "shim/arch/machine.h"
 
 namespace whofreed {
+
+// The kernel maps nothing higher unless it is asked to.
+inline constexpr int kUserAddressBits = 47;
 
 constexpr uintptr_t round_down(uintptr_t value, uintptr_t unit) { return value & ~(unit - 1); }
 constexpr uintptr_t round_up(uintptr_t value, uintptr_t unit) { return round_down(value + unit - 1, unit); }

@@ -14,6 +14,7 @@
 namespace whofreed {
 
 constinit std::atomic<unsigned> numbered_threads;
+constinit std::atomic<uintptr_t> thread_routine_return;
 
 namespace {
 
@@ -29,9 +30,6 @@ constinit trace::Thread unrecorded;
 
 Thread& entry_for(ThreadId id) { return table[id % kEntries]; }
 bool is_own(const Thread& thread) { return thread.id > last_inherited_id; }
-std::span<Thread> used_entries() {
-  return std::span(table).first(std::min(last_id + 1, kEntries)).subspan(1);
-}
 
 trace::Thread* new_counters() {
   const trace::Ref ref = append(trace::Thread{});
@@ -64,6 +62,10 @@ void refresh_name(Thread& thread) {
 
 }  // namespace
 
+std::span<Thread> used_thread_entries() {
+  return std::span(table).first(std::min(last_id + 1, kEntries)).subspan(1);
+}
+
 Thread& reserve_thread(Actor creator) {
   const Lock lock;
   if (!has_had_threads()) ++numbered_threads;
@@ -76,6 +78,8 @@ Thread& reserve_thread(Actor creator) {
     if (thread.counters != nullptr) fold(*thread.counters);
     thread.tid = 0;
     thread.handle = {};
+    thread.argument = nullptr;
+    thread.stack = {};
     thread.is_running = true;
     thread.is_mpis = mpi_call.function() != nullptr || is_mpis_thread(creator.thread);
     thread.creator = creator;
@@ -120,7 +124,7 @@ trace::ThreadIdentity identify_thread(ThreadId id) {
 
 void refresh_thread_name(pthread_t handle) {
   // Newest first: a thread is usually named just after it is created.
-  const std::span entries = used_entries();
+  const std::span entries = used_thread_entries();
   const auto found = std::find_if(entries.rbegin(), entries.rend(), [&](const Thread& thread) {
     return thread.is_running && pthread_equal(thread.handle, handle) != 0;
   });
@@ -128,13 +132,13 @@ void refresh_thread_name(pthread_t handle) {
 }
 
 void refresh_thread_names() {
-  for (Thread& thread : used_entries()) refresh_name(thread);
+  for (Thread& thread : used_thread_entries()) refresh_name(thread);
 }
 
 bool is_on_a_thread_stack(uintptr_t address, const Mapping& mapping) {
   // glibc puts each thread's descriptor, which is its handle, at the top of its stack. The first thread's is
   // elsewhere.
-  const std::span later = used_entries().subspan(1);
+  const std::span later = used_thread_entries().subspan(1);
   return mapping.name.view() == "[stack]" ||
          std::any_of(later.begin(), later.end(), [&](const Thread& thread) {
            return address < thread.handle && mapping.contains(thread.handle) &&

@@ -6,12 +6,19 @@
 
 #include <array>
 #include <atomic>
+#include <span>
 
 #include "common/trace_format.h"
 #include "shim/base/mappings.h"
 #include "shim/ledger/block.h"
 
 namespace whofreed {
+
+// What a thread's creator asked for. Known only under --leaks.
+struct StackRequest {
+  size_t size;
+  uintptr_t lowest;  // 0 if glibc maps it
+};
 
 struct Thread {
   std::atomic<ThreadId> id;
@@ -25,6 +32,7 @@ struct Thread {
   decltype(trace::ThreadIdentity::name) name;
   uintptr_t routine;
   void* argument;
+  StackRequest stack;
 };
 
 // Gives the next number, or the shared entry 0 if there is none left.
@@ -38,6 +46,12 @@ void start_thread(Thread& thread);
 // Where an owner's blocks are counted. Null for a thread of the process that this one was forked from.
 // Lock-free.
 trace::Thread* counters_of(ThreadId id);
+
+// The entries that have been used, also by the process that this one was forked from. Needs the lock.
+std::span<Thread> used_thread_entries();
+
+// Where glibc's code goes on when a thread's routine returns; 0 before the first has started.
+extern std::atomic<uintptr_t> thread_routine_return;
 
 // Lock-free.
 bool is_mpis_thread(ThreadId id);

@@ -1,4 +1,4 @@
-#include "shim/tracking/leaks.h"
+#include "shim/leaks/unfreed.h"
 
 #include "shim/pools/pool.h"
 #include "shim/record/evidence.h"
