@@ -16,7 +16,8 @@ inline constexpr uint32_t kVersion = 1;
 inline constexpr std::string_view kFileSuffix = ".wfh";
 
 inline constexpr uint32_t kPage = 4096;
-inline constexpr uint32_t kMaxChunk = uint32_t{4} << 20;
+inline constexpr uint32_t kMaxChunk = uint32_t{1} << 20;
+inline constexpr uint64_t kMaxFileSize = uint64_t{1} << 40;
 inline constexpr uint32_t kMaxWriters = 1024;
 inline constexpr uint32_t kMaxAllocators = 128;
 inline constexpr uint32_t kMaxAllocatorName = 64;
@@ -62,7 +63,7 @@ constexpr bool begins_life(BlockChange change) {
 }
 
 // A record starts with a tag byte. An event's has these fields, which say how each part is written after it.
-enum class SiteForm : uint8_t { Expected, OneByte, TwoBytes, NoEvent };
+enum class SiteForm : uint8_t { NoEvent, Expected, OneByte, TwoBytes };
 enum class AddressForm : uint8_t { Previous, Steps1, Steps2, Steps3, Steps4, Recent, Distance, Whole };
 enum class SizeForm : uint8_t { Expected, OneByte, TwoBytes, Number };
 inline constexpr int kAddressFormShift = 2;
@@ -73,12 +74,10 @@ inline constexpr int kStepBits = 4;  // addresses mostly differ by a multiple of
 inline constexpr int kAddressBytes = 6;
 inline constexpr uint32_t kRecentEvents = 256;
 
-// The other records, whose tags have SiteForm::NoEvent and this above it.
-enum class Note : uint8_t { Restart, Balance, Thread, Action, Site };
+// The other records, whose tags have SiteForm::NoEvent and this above it. No tag is 0.
+enum class Note : uint8_t { Restart = 1, Balance, Thread, Action, Site };
 
-constexpr uint8_t tag_of(Note note) {
-  return static_cast<uint8_t>(static_cast<uint8_t>(note) << 2 | static_cast<uint8_t>(SiteForm::NoEvent));
-}
+constexpr uint8_t tag_of(Note note) { return static_cast<uint8_t>(static_cast<uint8_t>(note) << 2); }
 
 inline constexpr uint8_t kHasHandles = 0x80;  // in an Action's first byte, beside its BlockChange
 

@@ -121,7 +121,7 @@ uint16_t Encoder::define_action(const Event& event, Output& out) {
   const SizeForm size_form = put_size(event.size, expected_size, out);
   const uint64_t wait = std::max(event.time, time_) - time_;
   wait > UINT8_MAX ? out.number(wait) : out.byte(static_cast<uint8_t>(wait));
-  store(tag, static_cast<uint8_t>(site_bytes | static_cast<size_t>(address_form) << kAddressFormShift |
+  store(tag, static_cast<uint8_t>((site_bytes + 1) | static_cast<size_t>(address_form) << kAddressFormShift |
                                   static_cast<size_t>(size_form) << kSizeFormShift |
                                   (wait > UINT8_MAX ? kLongWait : 0)));
 

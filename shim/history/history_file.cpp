@@ -18,9 +18,7 @@ namespace whofreed::history {
 namespace {
 
 constexpr uint64_t kShortestChunk = uint64_t{16} << 10;
-constexpr uint64_t kLongestChunk = uint64_t{1} << 20;
 constexpr uint64_t kChunksInLimit = 64;
-constexpr uint64_t kLargestLimit = uint64_t{1} << 40;
 // Left on the disk for the program and for the trace's findings; on a small disk, a twentieth of it.
 constexpr uint64_t kSpareSpace = uint64_t{256} << 20;
 constexpr rlim_t kHighDescriptor = 1000;
@@ -45,7 +43,7 @@ struct FileState {
 
 constinit FileState file_state{};
 
-uint64_t size_limit() { return std::min(options.history_limit, kLargestLimit); }
+uint64_t size_limit() { return std::min(options.history_limit, kMaxFileSize); }
 
 // The program may have closed the descriptor and got its number again, or replaced the file.
 bool is_the_file(long descriptor) {
@@ -129,7 +127,7 @@ uint32_t writer_limit() {
 uint32_t chunk_length(uint64_t written) {
   // The unused rest of a writer's last chunk stays a small part of the file.
   const uint64_t wanted = size_limit() != 0 ? size_limit() / kChunksInLimit : written / 4;
-  return static_cast<uint32_t>(std::clamp(round_down(wanted, kPage), kShortestChunk, kLongestChunk));
+  return static_cast<uint32_t>(std::clamp(round_down(wanted, kPage), kShortestChunk, uint64_t{kMaxChunk}));
 }
 
 void give_up_room(uint64_t offset) {
@@ -143,7 +141,7 @@ uint64_t OpenFile::take_room(uint32_t length) const {
   if (!is_open()) return 0;
   const uint64_t end = file_state.end + length;
   // Going past the resource limit would raise SIGXFSZ.
-  if ((size_limit() == 0 || end <= size_limit()) && end <= resource_limit(RLIMIT_FSIZE) &&
+  if (end <= (size_limit() != 0 ? size_limit() : kMaxFileSize) && end <= resource_limit(RLIMIT_FSIZE) &&
       can_spare(file_, length)) {
     const long result =
         file_state.can_map ? kernel(SYS_fallocate, file_.descriptor(), 0, file_state.end, length) : 0;
