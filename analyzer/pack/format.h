@@ -25,7 +25,7 @@ struct Header {
 
 enum class Type : uint32_t {
   Trace = 1,  // a .wft file, compressed; the name is its path
-  History,    // the history file of the Trace before it, as it is
+  History,    // the history file of the Trace before it, as it is; or a name that says why there is none
   Problem,    // the name is a sentence on something that could not be packed
   Symbols,    // compressed; the last entry
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <zstd.h>
 
+#include <optional>
 #include <stdexcept>
 
 #include "analyzer/pack/symbols_encoding.h"
@@ -46,7 +47,10 @@ PackedFile read_entries(const FilePart& file, TraceFiles& found) {
     offset += packed.data.size();
 
     // The start of a history is worth having.
-    if (entry->type == pack::Type::History && last_trace) last_trace->history = packed.data;
+    if (entry->type == pack::Type::History && last_trace) {
+      last_trace->history = packed.data;
+      last_trace->history_problem = name;
+    }
     if (name.size() < entry->name_size || packed.data.size() < entry->data_size) fail_as_cut_off(file);
     if (entry->type == pack::Type::Symbols) return packed;
     if (entry->type == pack::Type::Problem) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "analyzer/pack/format.h"
 #include "analyzer/trace/find_files.h"
 
@@ -11,7 +9,8 @@ namespace whofreed::report {
 struct PackedFile {
   pack::Entry entry;
   FilePart data;
-  std::optional<FilePart> history;
+  FilePart history;
+  std::string history_problem = "is not in the pack";  // completes "<file> ..."; empty if there is a history
 
   // Throws std::runtime_error, which completes "<file> ...", if it is damaged or longer than `limit`.
   [[nodiscard]] std::string unpacked(uint64_t limit) const;

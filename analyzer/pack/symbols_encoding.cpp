@@ -19,7 +19,8 @@ concept Is = std::is_same_v<std::remove_const_t<T>, Wanted>;
 
 // The fields that are stored, in their order.
 auto fields_of(Is<Frame> auto& f) {
-  return std::tie(f.function, f.file, f.line, f.inlined, f.origin, f.source, f.source_is_newer, f.symbols);
+  return std::tie(f.function, f.file, f.line, f.inlined, f.origin, f.source, f.context, f.context_start,
+                  f.source_is_newer, f.symbols);
 }
 auto fields_of(Is<TailCall> auto& call) { return std::tie(call.address, call.exact); }
 auto fields_of(Is<InlineQuery> auto& query) { return std::tie(query.function, query.hooked, query.reach); }

@@ -63,6 +63,10 @@ void PackWriter::add_history(const FilePart& history) {
   }
 }
 
+void PackWriter::add_missing_history(std::string_view reason) {
+  begin({.type = pack::Type::History}, reason);
+}
+
 void PackWriter::add_problem(std::string_view sentence) { begin({.type = pack::Type::Problem}, sentence); }
 
 const std::string& PackWriter::draft() {

@@ -20,6 +20,7 @@ class PackWriter {
 
   void add_trace(std::string_view name, std::string_view bytes, uint64_t modified_at, uint64_t running_at);
   void add_history(const FilePart& history);
+  void add_missing_history(std::string_view reason);
   void add_problem(std::string_view sentence);
 
   // Where the entries so far can be read.

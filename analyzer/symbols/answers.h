@@ -3,10 +3,10 @@
 
 #include <map>
 #include <optional>
-#include <set>
 #include <tuple>
 
 #include "analyzer/gpu/architecture.h"
+#include "analyzer/pools/near_names.h"
 #include "analyzer/symbols/frame.h"
 #include "analyzer/symbols/inlined_copies.h"
 
@@ -33,7 +33,7 @@ struct Answers {
   std::map<uint64_t, std::string> symbols;
   std::map<InlineQuery, std::vector<std::string>> inlined_into;
   std::map<std::optional<uint64_t>, Architectures> architectures;
-  std::map<std::string, std::set<std::pair<size_t, std::string>>> near_names;
+  std::map<std::string, RankedNames> near_names;
 };
 
 // Path and build id; without a build id, also size and time.

@@ -2,65 +2,57 @@
 
 #include <stdexcept>
 
-#include "analyzer/regular_file.h"
+#include "analyzer/prose.h"
 
 namespace whofreed::report {
-namespace {
 
-// The standard search goes by build id, then by debuglink, and to a server only if DEBUGINFOD_URLS names one.
-constexpr Dwfl_Callbacks kCallbacks{.find_elf = dwfl_build_id_find_elf,
-                                    .find_debuginfo = dwfl_standard_find_debuginfo,
-                                    .section_address = dwfl_offline_section_address};
-
-std::string_view build_id_of(Dwfl_Module* module) {
-  const unsigned char* bytes = nullptr;
-  GElf_Addr address = 0;
-  const int length = dwfl_module_build_id(module, &bytes, &address);
-  return length > 0 ? std::string_view(reinterpret_cast<const char*>(bytes), length) : "";
-}
-
-}  // namespace
-
-Binary::Binary(const Module& module) : session_(dwfl_begin(&kCallbacks), &dwfl_end) {
-  RegularFile file(module.path);
-  modified_at_ = file.modified_at();
-  const char* path = module.path.c_str();
-  module_ = dwfl_report_elf(session_.get(), path, path, file.descriptor(), 0, true);
-  if (module_ != nullptr) file.release();
-  dwfl_report_end(session_.get(), nullptr, nullptr);
-
-  const bool same_stamp = file.size() == module.file_size && modified_at_ == module.modified_at;
-  if (module_ == nullptr ||
-      (module.build_id.empty() ? !same_stamp : build_id_of(module_) != module.build_id)) {
-    throw std::runtime_error("was rebuilt or replaced since the run");
-  }
-  if (Dwarf* dwarf = dwfl_module_getdwarf(module_, &debug_bias_)) debug_info_.emplace(dwarf);
+Binary::Binary(const Module& module, const Located& file, const SymbolSearch& search) {
+  const Located debug = locate_debug_file(module, file.path, search);
+  is_from_server_ = file.is_from_server || debug.is_from_server;
+  problem_ = debug.problem;
+  if (!debug.path.empty()) open_debug_info(debug.path, search);
+  const bool debug_has_symbols = elf::ElfFile(debug.path.c_str()).section_of_type(SHT_SYMTAB) != nullptr;
+  symbols_.emplace(debug_has_symbols ? debug.path : file.path);
 }
 
 std::vector<Frame> Binary::frames_at(uint64_t offset) {
   std::vector<Frame> frames;
-  if (debug_info_) frames = debug_info_->frames_at(offset - debug_bias_);
+  if (debug_info_) frames = debug_info_->frames_at(offset);
   if (frames.empty()) frames.emplace_back();
   if (frames.back().function.empty()) frames.back().function = symbol_at(offset);
-  const std::vector<std::string> aliases = symbols().aliases_at(offset);
+  const std::vector<std::string> aliases = symbols_->aliases_at(offset);
   frames.back().symbols.insert(frames.back().symbols.begin(), aliases.begin(), aliases.end());
+  if (frames.size() > kMaxInlinedFrames)
+    frames.erase(frames.begin() + kMaxInlinedFrames - 1, frames.end() - 1);
+  for (Frame& frame : frames) frame.function = clipped(frame.function, kMaxSymbolText);
   return frames;
 }
 
 std::vector<TailCall> Binary::tail_calls(uint64_t offset, std::string_view watched) {
-  // With a bias, as after prelinking, the symbols and the debug information would disagree.
-  if (!debug_info_ || debug_bias_ != 0) return {};
-  return find_tail_calls(*debug_info_, symbols(), offset, watched);
+  return debug_info_ ? find_tail_calls(*debug_info_, *symbols_, offset, watched) : std::vector<TailCall>();
 }
 
 std::vector<std::string> Binary::inlined_into(const InlineQuery& query) {
-  if (!debug_info_ || debug_bias_ != 0) return {};
-  return find_inlined_copies(*debug_info_, query);
+  return debug_info_ ? find_inlined_copies(*debug_info_, query) : std::vector<std::string>();
 }
 
-const SymbolTable& Binary::symbols() {
-  if (!symbols_) symbols_.emplace(module_);
-  return *symbols_;
+void Binary::open_debug_info(const std::string& path, const SymbolSearch& search) {
+  // Left to itself, libdw would take any file of that name for the shared part.
+  const Located shared = locate_shared_part(path, search);
+  problem_ = shared.problem;
+  if (!problem_.empty() || (!shared.path.empty() && !open(shared.path, shared_part_)) || !open(path, dwarf_))
+    return;
+  if (shared_part_) dwarf_setalt(dwarf_->get(), shared_part_->get());
+  debug_info_.emplace(dwarf_->get(), path);
+}
+
+bool Binary::open(const std::string& path, std::optional<DwarfFile>& file) {
+  try {
+    file.emplace(path);
+  } catch (const std::runtime_error& error) {
+    problem_ = path + ' ' + error.what();
+  }
+  return file.has_value();
 }
 
 }  // namespace whofreed::report

@@ -64,24 +64,55 @@ Frame position_of_call(Dwarf_Die unit, Dwarf_Die call) {
   return frame;
 }
 
+template <typename Enter>
+AddressMap<Dwarf_Die> functions_in(Dwarf_Die unit, Enter enter) {
+  AddressMap<Dwarf_Die> functions;
+  for_each_descendant(unit, [&](Dwarf_Die die) {
+    const int tag = dwarf_tag(&die);
+    if (tag == DW_TAG_subprogram) add_ranges(die, die, functions);
+    return enter(tag) && dwarf_haschildren(&die) > 0;
+  });
+  return functions;
+}
+
+// libdw opens these without looking, and would wait at a FIFO for ever.
+bool has_harmless_split_files(Dwarf_Die skeleton, const std::string& path) {
+  const auto text = [&](unsigned name) {
+    Dwarf_Attribute attribute;
+    const char* value = dwarf_formstring(dwarf_attr(&skeleton, name, &attribute));
+    return std::string(value != nullptr ? value : "");
+  };
+  std::error_code ignored;
+  const std::filesystem::path real = std::filesystem::canonical(path, ignored);
+  const auto is_harmless = [&](const std::filesystem::path& place) {
+    return !std::filesystem::is_other(place, ignored);
+  };
+  for (const std::string& name : {text(DW_AT_dwo_name), text(DW_AT_GNU_dwo_name)}) {
+    if (!is_harmless(real.parent_path() / name) ||
+        !is_harmless(real.parent_path() / text(DW_AT_comp_dir) / name))
+      return false;
+  }
+  return is_harmless(real.string() + ".dwp");
+}
+
 }  // namespace
 
-DebugInfo::DebugInfo(Dwarf* dwarf) {
+DebugInfo::DebugInfo(Dwarf* dwarf, std::string path) : path_(std::move(path)) {
   Dwarf_CU* position = nullptr;
-  uint8_t type = 0;
-  Unit unit{};
-  while (dwarf_get_units(dwarf, position, &position, nullptr, &type, &unit.lines, &unit.entries) == 0) {
-    if (type != DW_UT_skeleton || unit.entries.addr == nullptr) unit.entries = unit.lines;
-    add_ranges(unit.lines, unit, units_);
-    roots_.push_back(unit.entries);
+  Dwarf_Die unit;
+  while (dwarf_get_units(dwarf, position, &position, nullptr, nullptr, &unit, nullptr) == 0) {
+    if (unit.addr == nullptr) continue;
+    add_ranges(unit, units_.size(), unit_indexes_);
+    units_.push_back({unit});
   }
 }
 
 std::vector<Frame> DebugInfo::frames_at(uint64_t address) {
-  const Unit* unit = units_.find(address);
-  if (unit == nullptr) return {};
-  std::vector<Frame> frames{position_at(unit->lines, address)};
-  const Dwarf_Die* function = functions_of(*unit).find(address);
+  const size_t* index = unit_indexes_.find(address);
+  if (index == nullptr) return {};
+  const Dwarf_Die lines = units_[*index].lines;
+  std::vector<Frame> frames{position_at(lines, address)};
+  const Dwarf_Die* function = function_at(address);
   if (function == nullptr) return frames;
   for (auto calls = calls_at(*function, address); !calls.empty(); calls.pop_back()) {
     frames.back().function = name_of(calls.back());
@@ -89,25 +120,38 @@ std::vector<Frame> DebugInfo::frames_at(uint64_t address) {
     if (const char* plain = dwarf_diename(&calls.back()); plain != nullptr && calls.size() > 1)
       frames.back().symbols = {plain};
     frames.back().symbols.emplace_back(symbol_name(calls.back()));
-    if (calls.size() > 1) frames.push_back(position_of_call(unit->lines, calls.back()));
+    if (calls.size() > 1) frames.push_back(position_of_call(lines, calls.back()));
   }
   return frames;
 }
 
 const Dwarf_Die* DebugInfo::function_at(uint64_t address) {
-  const Unit* unit = units_.find(address);
-  return unit != nullptr ? functions_of(*unit).find(address) : nullptr;
+  const size_t* index = unit_indexes_.find(address);
+  if (index == nullptr) return nullptr;
+  Unit& unit = units_[*index];
+  // Few functions lie inside a type or another function, which are nearly all of a C++ unit.
+  if (!unit.outer_functions)
+    unit.outer_functions = functions_in(entries_of(unit), [](int tag) { return tag == DW_TAG_namespace; });
+  if (const Dwarf_Die* function = unit.outer_functions->find(address)) return function;
+  if (!unit.all_functions) unit.all_functions = functions_in(entries_of(unit), [](int) { return true; });
+  return unit.all_functions->find(address);
 }
 
-const AddressMap<Dwarf_Die>& DebugInfo::functions_of(const Unit& unit) {
-  const auto [entry, is_new] = functions_.try_emplace(unit.lines.addr);
-  AddressMap<Dwarf_Die>& functions = entry->second;
-  if (!is_new) return functions;
-  for_each_descendant(unit.entries, [&](Dwarf_Die die) {
-    if (dwarf_tag(&die) == DW_TAG_subprogram) add_ranges(die, die, functions);
-    return dwarf_haschildren(&die) > 0;
-  });
-  return functions;
+std::vector<Dwarf_Die> DebugInfo::units() {
+  std::vector<Dwarf_Die> all;
+  all.reserve(units_.size());
+  for (Unit& unit : units_) all.push_back(entries_of(unit));
+  return all;
+}
+
+Dwarf_Die DebugInfo::entries_of(Unit& unit) {
+  if (unit.entries) return *unit.entries;
+  uint8_t type = 0;
+  Dwarf_Die split{};
+  dwarf_cu_info(unit.lines.cu, nullptr, &type, nullptr, nullptr, nullptr, nullptr, nullptr);
+  if (type == DW_UT_skeleton && has_harmless_split_files(unit.lines, path_))
+    dwarf_cu_info(unit.lines.cu, nullptr, nullptr, nullptr, &split, nullptr, nullptr, nullptr);
+  return unit.entries.emplace(split.addr != nullptr ? split : unit.lines);
 }
 
 const std::string& DebugInfo::name_of(Dwarf_Die function) {

@@ -3,6 +3,7 @@
 #include <elfutils/libdw.h>
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "analyzer/symbols/address_map.h"
@@ -16,7 +17,8 @@ namespace whofreed::report {
 // write, and its scope search misses nested functions and calls that were inlined across units.
 class DebugInfo {
  public:
-  explicit DebugInfo(Dwarf* dwarf);
+  // `path` is that of its file.
+  DebugInfo(Dwarf* dwarf, std::string path);
 
   // Function, file and line of each call in progress at `address`, innermost first; none if unknown.
   std::vector<Frame> frames_at(uint64_t address);
@@ -25,20 +27,23 @@ class DebugInfo {
   const Dwarf_Die* function_at(uint64_t address);
 
   // The entry that holds the functions, for each unit.
-  [[nodiscard]] const std::vector<Dwarf_Die>& units() const { return roots_; }
+  std::vector<Dwarf_Die> units();
 
  private:
+  // Each part is read when it is first needed.
   struct Unit {
-    Dwarf_Die lines;    // has the line table
-    Dwarf_Die entries;  // has the functions: the same, or its part in a .dwo file
+    Dwarf_Die lines;                   // has the line table
+    std::optional<Dwarf_Die> entries;  // has the functions: the same, or its part in a .dwo file
+    std::optional<AddressMap<Dwarf_Die>> outer_functions;
+    std::optional<AddressMap<Dwarf_Die>> all_functions;
   };
 
-  const AddressMap<Dwarf_Die>& functions_of(const Unit& unit);
+  Dwarf_Die entries_of(Unit& unit);
   const std::string& name_of(Dwarf_Die function);
 
-  AddressMap<Unit> units_;
-  std::vector<Dwarf_Die> roots_;
-  std::map<const void*, AddressMap<Dwarf_Die>> functions_;
+  std::string path_;
+  std::vector<Unit> units_;
+  AddressMap<size_t> unit_indexes_;
   std::map<const void*, std::string> names_;
 };
 

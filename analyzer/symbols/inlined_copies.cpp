@@ -49,7 +49,7 @@ bool holds_copy(Dwarf_Die function, const Identity& wanted) {
   return found;
 }
 
-std::vector<Dwarf_Die> units_to_search(const DebugInfo& debug_info, Dwarf_Die function, Reach reach) {
+std::vector<Dwarf_Die> units_to_search(DebugInfo& debug_info, Dwarf_Die function, Reach reach) {
   if (reach == Reach::AllUnits) return debug_info.units();
   Dwarf_Die unit;
   if (!follow(function, DW_AT_abstract_origin) || dwarf_diecu(&function, &unit, nullptr, nullptr) == nullptr)

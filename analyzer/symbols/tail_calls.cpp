@@ -57,7 +57,7 @@ bool is_named(Dwarf_Die function, std::string_view wanted) {
 }
 
 // Where a callee's code begins, or 0 if it is not in this file.
-uint64_t entry_of(Dwarf_Die callee, const SymbolTable& symbols) {
+uint64_t entry_of(Dwarf_Die callee, SymbolTable& symbols) {
   Dwarf_Addr base = 0;
   Dwarf_Addr begin = 0;
   Dwarf_Addr end = 0;
@@ -66,7 +66,7 @@ uint64_t entry_of(Dwarf_Die callee, const SymbolTable& symbols) {
 
 }  // namespace
 
-std::vector<TailCall> find_tail_calls(DebugInfo& debug_info, const SymbolTable& symbols, uint64_t address,
+std::vector<TailCall> find_tail_calls(DebugInfo& debug_info, SymbolTable& symbols, uint64_t address,
                                       std::string_view watched) {
   const Dwarf_Die* caller = debug_info.function_at(address);
   if (caller == nullptr) return {};

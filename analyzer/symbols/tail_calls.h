@@ -12,7 +12,7 @@
 namespace whofreed::report {
 
 // The jumps that led from the call at `address` to the function `watched`, innermost first.
-std::vector<TailCall> find_tail_calls(DebugInfo& debug_info, const SymbolTable& symbols, uint64_t address,
+std::vector<TailCall> find_tail_calls(DebugInfo& debug_info, SymbolTable& symbols, uint64_t address,
                                       std::string_view watched);
 
 }  // namespace whofreed::report

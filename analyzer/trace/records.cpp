@@ -1,5 +1,7 @@
 #include "analyzer/trace/records.h"
 
+#include "analyzer/trace/explosive_symbols.h"
+
 namespace whofreed::report {
 
 Records::Records(std::string_view bytes) {
@@ -16,7 +18,9 @@ Records::Records(std::string_view bytes) {
 
 std::string_view Records::text(trace::Ref ref, size_t limit) const {
   const auto record = get<trace::Text>(ref);
-  return record ? tail<trace::Text>(ref).substr(0, std::min<uint64_t>(record->length, limit)) : "";
+  if (!record) return "";
+  const std::string_view text = tail<trace::Text>(ref).substr(0, std::min<uint64_t>(record->length, limit));
+  return is_explosive_symbol(text) ? "(a symbol too complex to show)" : text;
 }
 
 std::string_view Records::frames(trace::Ref ref) const {

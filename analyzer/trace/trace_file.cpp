@@ -24,8 +24,8 @@ FilePart TraceFile::beside(std::string_view file_name) const {
       file_name.find_first_of(std::string_view("/\0", 2)) != std::string_view::npos)
     throw std::runtime_error("is not the name of a history file");
   if (packed) {
-    if (!packed->history) throw std::runtime_error("was not there to be packed");
-    return *packed->history;
+    if (!packed->history_problem.empty()) throw std::runtime_error(packed->history_problem);
+    return packed->history;
   }
   std::error_code ignored;
   const std::filesystem::path path = std::filesystem::canonical(name, ignored).replace_filename(file_name);

@@ -26,6 +26,8 @@ class ElfFile {
   explicit ElfFile(const char* path, std::string_view build_id = {});
 
   [[nodiscard]] const MappedFile& file() const { return file_; }
+  // A 64-bit one.
+  [[nodiscard]] bool is_elf() const { return header_ != nullptr; }
   // Empty unless it is a 64-bit ELF file with section headers.
   [[nodiscard]] std::span<const Elf64_Shdr> sections() const { return sections_; }
   [[nodiscard]] const Elf64_Shdr* section_of_type(uint32_t type) const;
@@ -48,6 +50,7 @@ class ElfFile {
 
  private:
   [[nodiscard]] std::span<const char> strings(size_t section_index) const;
+  [[nodiscard]] std::string_view build_id_in(uint64_t offset, uint64_t size) const;
   [[nodiscard]] const Elf64_Dyn* dynamic_entry(int64_t tag) const;
 
   MappedFile file_;

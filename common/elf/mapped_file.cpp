@@ -9,20 +9,32 @@
 #include <cerrno>
 
 namespace whofreed::elf {
+namespace {
+
+int error_for(const struct stat& status) {
+  if (S_ISREG(status.st_mode)) return 0;
+  return S_ISDIR(status.st_mode) ? EISDIR : ENODEV;
+}
+
+}  // namespace
 
 MappedFile::MappedFile(const char* path) {
   const int saved_errno = errno;
-  const long descriptor = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  error_ = descriptor < 0 ? errno : map(descriptor);
-  if (descriptor >= 0) syscall(SYS_close, descriptor);
+  // Merely opening a device can have an effect.
+  struct stat status {};
+  error_ = syscall(SYS_newfstatat, AT_FDCWD, path, &status, 0) != 0 ? errno : error_for(status);
+  if (error_ == 0) {
+    const long descriptor = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    error_ = descriptor < 0 ? errno : map(descriptor);
+    if (descriptor >= 0) syscall(SYS_close, descriptor);
+  }
   errno = saved_errno;
 }
 
 int MappedFile::map(long descriptor) {
   struct stat status {};
   if (syscall(SYS_fstat, descriptor, &status) != 0) return errno;
-  if (!S_ISREG(status.st_mode)) return S_ISDIR(status.st_mode) ? EISDIR : ENODEV;
-  if (status.st_size == 0) return 0;
+  if (error_for(status) != 0 || status.st_size == 0) return error_for(status);
   const long start = syscall(SYS_mmap, nullptr, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0L);
   if (start == -1) return errno;
   start_ = reinterpret_cast<const char*>(start);
