@@ -26,6 +26,7 @@ struct TailCall {
 struct Answers {
   bool has_file = false;
   bool has_debug_info = false;
+  uint64_t built_at = 0;              // nanoseconds since the epoch
   std::vector<std::string> problems;  // sentences
 
   std::map<uint64_t, std::vector<Frame>> frames;

@@ -52,10 +52,10 @@ bool try_place(const std::string& place, const Objection& objection, Located& lo
   try {
     const RegularFile file(place);
     reason = objection(file, elf::ElfFile(place.c_str()));
+    if (reason.empty()) located = {.path = place, .modified_at = file.modified_at()};
   } catch (const std::runtime_error& error) {
     reason = error.what();
   }
-  if (reason.empty()) located = {place};
   if (!reason.empty() && located.problem.empty()) located.problem = place + ' ' + reason;
   return reason.empty();
 }
@@ -70,7 +70,8 @@ Located first_fit(const Places& places, std::string_view build_id, std::initiali
   }
   for (const Fetch fetch : fetches) {
     const std::string copy = fetch(build_id);
-    if (!copy.empty() && try_place(copy, objection, located)) return {copy, "", true};
+    located.is_from_server = !copy.empty() && try_place(copy, objection, located);
+    if (located.is_from_server) break;
   }
   return located;
 }

@@ -12,6 +12,7 @@ namespace whofreed::report {
 struct Located {
   std::string path;     // empty if there is none
   std::string problem;  // without a path: "<file> ...", if there is something to say
+  uint64_t modified_at = 0;
   bool is_from_server = false;
 };
 

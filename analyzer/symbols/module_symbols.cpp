@@ -45,6 +45,10 @@ ModuleSymbols::ModuleSymbols(Module module, Surroundings& surroundings)
   if (names_a_file(module_) && (packed_ == nullptr || (is_offered && !packed_->has_debug_info)))
     file_ = locate_binary(module_, search);
   answers_.has_file = !file_.path.empty() || (packed_ != nullptr && packed_->has_file);
+  // The shim records the time only of a file without a build id.
+  answers_.built_at = packed_ != nullptr && packed_->has_file
+                          ? packed_->built_at
+                          : std::max(module_.modified_at, file_.modified_at);
 }
 
 template <typename Key, typename Value, typename Read>
@@ -111,7 +115,7 @@ const std::vector<Frame>& ModuleSymbols::frames_at(uint64_t offset) {
     if (frame.function.empty() && frame.line <= 0 && answers_.has_debug_info)
       frame.origin = std::min(frame.origin, Origin::System);
     surroundings_.sources.complete(
-        frame, {module_.modified_at, is_packed, binary_ != nullptr && binary_->is_from_server()});
+        frame, {answers_.built_at, is_packed, binary_ != nullptr && binary_->is_from_server()});
     if (frame.source_is_newer) {
       surroundings_.add_problem(fmt::format(
           "source files are newer than {}, so the lines shown may not be those that were compiled",

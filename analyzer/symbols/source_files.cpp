@@ -46,10 +46,8 @@ void SourceFiles::complete(Frame& frame, const Build& build) {
   for (const std::string& sysroot : search_.sysroots) {
     if (quote_copy(sysroot + frame.file)) return;
   }
-  if (build.is_packed) return;
-  if (const File& file = file_at(frame.file); file.modified_at <= build.time && quote(file.lines, frame))
-    return;
-  if (build.is_from_server) quote(fetched(frame).lines, frame);
+  if (build.is_packed || (build.is_from_server && quote(fetched(frame).lines, frame))) return;
+  if (const File& file = file_at(frame.file); file.modified_at <= build.time) quote(file.lines, frame);
 }
 
 bool SourceFiles::map_path(std::string& path) const {
