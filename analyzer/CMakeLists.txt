@@ -12,6 +12,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(FILTER sources EXCLUDE REGEX "^(launch/|pools/|main.cpp|crash_report.cpp)")
 add_library(whofreed_report STATIC ${sources})
 whofreed_unite_folders(whofreed_report)
+target_compile_definitions(whofreed_report PRIVATE WHOFREED_VERSION="${PROJECT_VERSION}")
 target_link_libraries(whofreed_report
   PUBLIC whofreed_common CLI11::CLI11 fmt::fmt spdlog::spdlog
   PRIVATE whofreed_pool_advice nlohmann_json::nlohmann_json PkgConfig::libdw PkgConfig::compression
