@@ -12,6 +12,8 @@ constexpr unsigned kRuntimes = kCudaRuntime | kHip;
 constexpr unsigned kDrivers = kCudaDriver | kHip;
 constexpr unsigned kCuda = kCudaRuntime | kCudaDriver;
 constexpr unsigned kAll = kCuda | kHip;
+constexpr unsigned kOldDriver = kCudaDriver | kOnceNarrow;
+constexpr unsigned kOldDrivers = kDrivers | kOnceNarrow;
 
 constexpr Meaning allocates(Memory memory) { return {Action::Allocate, GpuWork::Memory, memory}; }
 constexpr Meaning releases(Memory memory, Memories others = {}, Memories tolerated = {}) {
@@ -44,9 +46,9 @@ constexpr Meaning kOther{};
 constexpr std::array kRows{
     Row{"Malloc", kRuntimes, allocates(Device), "out size"},
     Row{"ExtMallocWithFlags", kHip, allocates(Device), "out size"},
-    Row{"MemAlloc", kCudaDriver, allocates(Device), "out size"},
+    Row{"MemAlloc", kOldDriver, allocates(Device), "out size"},
     Row{"MallocPitch", kRuntimes, allocates(Device), "out pitch_out width height"},
-    Row{"MemAllocPitch", kDrivers, allocates(Device), "out pitch_out width height"},
+    Row{"MemAllocPitch", kOldDrivers, allocates(Device), "out pitch_out width height"},
     Row{"Malloc3D", kRuntimes, allocates(Device), "pitched_out | width height depth"},
     Row{"MallocAsync", kRuntimes, kStreamAllocates, "out size"},
     Row{"MallocFromPoolAsync", kRuntimes, kStreamAllocates, "out size"},
@@ -58,14 +60,14 @@ constexpr std::array kRows{
     Row{"ExternalMemoryGetMappedBuffer", kAll, allocates(Imported), "out"},
     Row{"Free", kCudaRuntime, kFrees, "pointer"},
     Row{"Free", kHip, releases(Device, {Managed, Imported}, {Pinned}), "pointer"},
-    Row{"MemFree", kCudaDriver, kFrees, "pointer"},
+    Row{"MemFree", kOldDriver, kFrees, "pointer"},
     Row{"FreeAsync", kRuntimes, kStreamFrees, "pointer"},
     Row{"MemFreeAsync", kCudaDriver, kStreamFrees, "pointer"},
 
     Row{"MallocHost", kRuntimes, allocates(Pinned), "out size"},
     Row{"HostAlloc", kRuntimes, allocates(Pinned), "out size"},
     Row{"HostMalloc", kHip, allocates(Pinned), "out size"},
-    Row{"MemAllocHost", kDrivers, allocates(Pinned), "out size"},
+    Row{"MemAllocHost", kOldDrivers, allocates(Pinned), "out size"},
     Row{"MemHostAlloc", kCudaDriver, allocates(Pinned), "out size"},
     Row{"FreeHost", kRuntimes, releases(Pinned), "pointer"},
     Row{"HostFree", kHip, releases(Pinned), "pointer"},
@@ -77,8 +79,8 @@ constexpr std::array kRows{
 
     Row{"MallocArray", kRuntimes, allocates(Array), "out channels width height"},
     Row{"Malloc3DArray", kRuntimes, allocates(Array), "out channels | width height depth"},
-    Row{"ArrayCreate", kDrivers, allocates(Array), "out array_2d"},
-    Row{"Array3DCreate", kDrivers, allocates(Array), "out array_3d"},
+    Row{"ArrayCreate", kOldDrivers, allocates(Array), "out array_2d"},
+    Row{"Array3DCreate", kOldDrivers, allocates(Array), "out array_3d"},
     Row{"FreeArray", kRuntimes, releases(Array), "pointer"},
     Row{"ArrayDestroy", kDrivers, releases(Array), "pointer"},
     Row{"MallocMipmappedArray", kRuntimes, allocates(Mipmap), "out channels | width height depth"},
@@ -98,20 +100,20 @@ constexpr std::array kRows{
     Row{"MemUnmap", kDrivers, releases(Mapped), "pointer size"},
 
     Row{"GetSymbolAddress", kRuntimes, kReveals, "out"},
-    Row{"ModuleGetGlobal", kDrivers, kReveals, "out"},
+    Row{"ModuleGetGlobal", kOldDrivers, kReveals, "out"},
     Row{"LibraryGetGlobal", kCuda, kReveals, "out"},
     Row{"HostGetDevicePointer", kRuntimes, kReveals, "out"},
-    Row{"MemHostGetDevicePointer", kCudaDriver, kReveals, "out"},
-    Row{"GraphicsResourceGetMappedPointer", kAll, kReveals, "out"},
+    Row{"MemHostGetDevicePointer", kOldDriver, kReveals, "out"},
+    Row{"GraphicsResourceGetMappedPointer", kAll | kOnceNarrow, kReveals, "out"},
     Row{"GraphAddMemAllocNode", kAll, kReveals},
     Row{"GraphAddNode", kAll, kReveals},
 
     Row{"Memcpy", kRuntimes, kCopies, "to from width kind"},
     Row{"MemcpyWithStream", kHip, kCopies, "to from width kind"},
     Row{"Memcpy", kCudaDriver, kCopies, "to from width"},
-    Row{"MemcpyHtoD", kDrivers, kUploads, "to from width"},
-    Row{"MemcpyDtoH", kDrivers, kDownloads, "to from width"},
-    Row{"MemcpyDtoD", kDrivers, kCopiesOnDevices, "to from width"},
+    Row{"MemcpyHtoD", kOldDrivers, kUploads, "to from width"},
+    Row{"MemcpyDtoH", kOldDrivers, kDownloads, "to from width"},
+    Row{"MemcpyDtoD", kOldDrivers, kCopiesOnDevices, "to from width"},
     Row{"MemcpyPeer", kAll, kCopiesOnDevices, "to _ from _ width"},
     Row{"MemcpyToSymbol", kRuntimes, kCopies, "_ from width _ kind"},
     Row{"MemcpyFromSymbol", kRuntimes, kCopies, "to _ width _ kind"},
@@ -120,12 +122,12 @@ constexpr std::array kRows{
     Row{"Memcpy2DFromArray", kRuntimes, kCopies, "to to_pitch _ _ _ width height kind"},
     Row{"Memcpy3D", kRuntimes, kCopies, "runtime_3d"},
     Row{"Memcpy3DPeer", kCudaRuntime, kCopiesOnDevices, "runtime_3d_peer"},
-    Row{"Memcpy2D", kCudaDriver, kCopies, "driver_2d"},
-    Row{"Memcpy2DUnaligned", kCudaDriver, kCopies, "driver_2d"},
-    Row{"Memcpy3D", kCudaDriver, kCopies, "driver_3d"},
+    Row{"Memcpy2D", kOldDriver, kCopies, "driver_2d"},
+    Row{"Memcpy2DUnaligned", kOldDriver, kCopies, "driver_2d"},
+    Row{"Memcpy3D", kOldDriver, kCopies, "driver_3d"},
     Row{"Memcpy3DPeer", kCudaDriver, kCopies, "driver_3d"},
-    Row{"MemcpyHtoA", kDrivers, kUploads, "_ _ from width"},
-    Row{"MemcpyAtoH", kDrivers, kDownloads, "to _ _ width"},
+    Row{"MemcpyHtoA", kOldDrivers, kUploads, "_ _ from width"},
+    Row{"MemcpyAtoH", kOldDrivers, kDownloads, "to _ _ width"},
     // Only timed: HIP has changed the layout of the first two between versions.
     Row{"MemcpyParam2D", kHip, kCopies},
     Row{"DrvMemcpy3D", kHip, kCopies},
@@ -133,13 +135,13 @@ constexpr std::array kRows{
     Row{"MemPrefetch", kAll, kCopies},
 
     Row{"Memset", kRuntimes, fills(1), "to _ width"},
-    Row{"MemsetD8", kDrivers, fills(1), "to _ width"},
-    Row{"MemsetD16", kDrivers, fills(2), "to _ width"},
-    Row{"MemsetD32", kDrivers, fills(4), "to _ width"},
+    Row{"MemsetD8", kOldDrivers, fills(1), "to _ width"},
+    Row{"MemsetD16", kOldDrivers, fills(2), "to _ width"},
+    Row{"MemsetD32", kOldDrivers, fills(4), "to _ width"},
     Row{"Memset2D", kRuntimes, fills(1), "to to_pitch _ width height"},
-    Row{"MemsetD2D8", kDrivers, fills(1), "to to_pitch _ width height"},
-    Row{"MemsetD2D16", kDrivers, fills(2), "to to_pitch _ width height"},
-    Row{"MemsetD2D32", kDrivers, fills(4), "to to_pitch _ width height"},
+    Row{"MemsetD2D8", kOldDrivers, fills(1), "to to_pitch _ width height"},
+    Row{"MemsetD2D16", kOldDrivers, fills(2), "to to_pitch _ width height"},
+    Row{"MemsetD2D32", kOldDrivers, fills(4), "to to_pitch _ width height"},
     Row{"Memset3D", kRuntimes, fills(1), "| to to_pitch _ to_rows width height depth"},
 
     Row{"LaunchKernel", kAll, kLaunches, "kernel"},
@@ -150,7 +152,8 @@ constexpr std::array kRows{
     Row{"ExtLaunchKernel", kHip, kLaunches, "kernel"},
     Row{"LaunchByPtr", kHip, kLaunches, "kernel"},
     Row{"ModuleLaunchKernel", kHip, kLaunches, "kernel"},
-    Row{"ExtModuleLaunchKernel", kHip, kLaunches, "kernel"},
+    Row{"ExtModuleLaunchKernel", kHip, kLaunches, "kernel",
+        "_Z24hipExtModuleLaunchKernelP18ihipModuleSymbol_tjjjjjjmP12ihipStream_tPPvS4_P11ihipEvent_tS6_j"},
     Row{"GraphLaunch", kAll, kLaunches},
 
     Row{"DeviceSynchronize", kRuntimes, kWaits},

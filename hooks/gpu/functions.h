@@ -16,6 +16,11 @@ enum Api : uint8_t {
   kHip = 1U << 2,
 };
 
+// Beside kCudaDriver. Before version 3.2 the function took addresses and sizes of 32 bits, and the driver
+// still has that form under the name without _v2. It is left alone.
+inline constexpr unsigned kOnceNarrow = 1U << 3;
+inline constexpr int kFirstWideVersion = 3020;
+
 enum class Action : uint8_t {
   Other,
   Launch,
@@ -56,6 +61,7 @@ struct Row {
   unsigned apis;
   Meaning meaning;
   std::string_view parameters{};  // as far as they matter
+  std::string_view mangled{};     // where some version declares it as C++
 };
 
 struct Signature {

@@ -17,19 +17,23 @@ constexpr Function kAsking{"whofreed"};
 constexpr time_t kPatience = 2;  // seconds
 
 constinit std::atomic<const Library*> loaded_driver;
+constinit std::atomic<const Library*> loaded_hip;
 constinit Next<int(pthread_t*, const pthread_attr_t*, void* (*)(void*), void*)> next_create("pthread_create");
 constinit Next<int(pthread_t, void**, const timespec*)> next_timed_join("pthread_timedjoin_np");
 constinit Next<int(pthread_t)> next_detach("pthread_detach");
 
 // A runtime keeps its last error for each thread. The program may hold a lock that the answer needs.
-void run_on_another_thread(void* (*routine)(void*), void* argument) {
+// Gives the routine's result, or null if it has not ended in time.
+void* run_on_another_thread(void* (*routine)(void*), void* argument) {
   const KeepErrno keep;
   pthread_t thread{};
-  if (const BlockedSignals blocked; next_create(&thread, nullptr, routine, argument) != 0) return;
+  if (const BlockedSignals blocked; next_create(&thread, nullptr, routine, argument) != 0) return nullptr;
   timespec deadline{};
   clock_gettime(CLOCK_REALTIME, &deadline);
   deadline.tv_sec += kPatience;
-  if (next_timed_join(thread, nullptr, &deadline) != 0) next_detach(thread);
+  void* result = nullptr;
+  if (next_timed_join(thread, &result, &deadline) != 0) next_detach(thread);
+  return result;
 }
 
 }  // namespace
@@ -49,6 +53,10 @@ void Library::bind(Api api, const RuntimeSymbols& symbols) {
   if (api == kHip) {
     symbols.bind(get_error_name_, "hipGetErrorName");
     symbols.bind(get_properties_, "hipGetDevicePropertiesR0600", "hipGetDeviceProperties");
+    if (symbols.bind(get_address_range_, "hipMemGetAddressRange")) {
+      loaded_hip = this;
+      vendor_->has_block_at = hip_has_block_at;
+    }
   } else if (api == kCudaRuntime) {
     symbols.bind(get_error_name_, "cudaGetErrorName");
     symbols.bind(get_attribute_, "cudaDeviceGetAttribute");
@@ -61,7 +69,7 @@ void Library::bind(Api api, const RuntimeSymbols& symbols) {
     symbols.bind(get_address_range_, "cuMemGetAddressRange_v2");
     // A library that only forwards some calls to the driver must not displace it.
     if (driver() == nullptr || get_current_context_ != nullptr) loaded_driver = this;
-    vendor_->has_block_at = has_block_at;
+    vendor_->has_block_at = driver_has_block_at;
   }
 }
 
@@ -127,12 +135,20 @@ std::optional<bool> Library::is_primary_context_active(int device) const {
   return is_active != 0;
 }
 
-bool Library::has_block_at(uintptr_t address) {
-  const Library* library = driver();
+bool Library::has_block_at(uintptr_t address) const {
   uintptr_t start = 0;
   size_t size = 0;
-  return library != nullptr && library->get_address_range_ != nullptr &&
-         library->get_address_range_(&start, &size, address) == 0;
+  return module_->is_loaded && get_address_range_ != nullptr &&
+         get_address_range_(&start, &size, address) == 0;
+}
+
+bool Library::driver_has_block_at(uintptr_t address) { return loaded_driver.load()->has_block_at(address); }
+
+bool Library::hip_has_block_at(uintptr_t address) {
+  const auto ask = [](void* pointer) {
+    return loaded_hip.load()->has_block_at(address_of(pointer)) ? pointer : nullptr;
+  };
+  return run_on_another_thread(ask, pointer_to(address)) != nullptr;
 }
 
 }  // namespace whofreed::gpu

@@ -34,7 +34,9 @@ class Library {
  private:
   struct Question;
 
-  static bool has_block_at(uintptr_t address);
+  [[nodiscard]] bool has_block_at(uintptr_t address) const;
+  static bool driver_has_block_at(uintptr_t address);
+  static bool hip_has_block_at(uintptr_t address);
   static void* answer(void* question);
 
   Api api_;

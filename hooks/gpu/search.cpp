@@ -27,8 +27,6 @@ constexpr std::array kInterfaces{
 
 constexpr std::array<std::string_view, 10> kSuffixes{"_v2",   "_v3",      "_v4",      "R0600", "_ptds",
                                                      "_ptsz", "_v2_ptds", "_v2_ptsz", "_spt",  ""};
-// Before this version of the driver, device addresses and sizes had 32 bits.
-constexpr int kFirstWideVersion = 3020;
 
 constinit WordMap library_by_module;
 constinit WordMap name_by_address;  // a hash of what the driver was asked for
@@ -44,13 +42,7 @@ void for_each_name(const Row& row, const Interface& interface, Visit visit) {
   if (row.meaning.action == Action::Copy) visit(Name(name.view(), "Async").view());
 }
 
-bool has_narrow_form(const Row& row) {
-  const Action action = row.meaning.action;
-  const bool is_always_wide = row.meaning.memory == Memory::Registered || row.meaning.memory == Memory::Ipc;
-  return (action == Action::Allocate || action == Action::Release || action == Action::Copy ||
-          action == Action::Reveal) &&
-         !is_always_wide;
-}
+bool has_narrow_form(const Row& row) { return (row.apis & kOnceNarrow) != 0; }
 
 bool changes_blocks(const Row& row) {
   return row.meaning.action == Action::Allocate || row.meaning.action == Action::Release;
@@ -100,6 +92,9 @@ void hook_library(const RuntimeSymbols& symbols, const Interface& interface) {
         if (function.address != 0 && !(suffix.empty() && is_superseded))
           hook_function(*library, symbols.module(), function, row, name);
       }
+      if (const Definition function = row.mangled.empty() ? Definition{} : symbols.find(row.mangled);
+          function.address != 0)
+        hook_function(*library, symbols.module(), function, row, name);
     });
   }
 }

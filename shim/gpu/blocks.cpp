@@ -80,6 +80,7 @@ void finish_block(const Call& call, GpuAllocator& allocator, const Block& block,
 void end_block(const Call& call, GpuAllocator& allocator, uintptr_t address) {
   const Block block = allocator.ledger.release(address, call.actor());
   if (!block.is_live()) return;
+  note_change(call, allocator, BlockChange::Free, allocator.with_size(block));
   if ((block.flags & kHoldsBlocks) != 0) end_blocks_in(call, block);
   finish_block(call, allocator, block, Handoff::Unlisted);
 }
@@ -98,9 +99,13 @@ void reclaim_blocks(const Call& call, Vendor& vendor, Place place) {
       if (its.context != place.context || (place.context == 0 && its.device != place.device) ||
           fate == Fate::Survives)
         return;
-      if (fate == Fate::Unstated) return allocator.ledger.erase(seen.address);
+      if (fate == Fate::Unstated) {
+        note_change(call, allocator, BlockChange::EndedUnseen, allocator.with_size(seen));
+        return allocator.ledger.erase(seen.address);
+      }
       const Block block = allocator.ledger.release(seen.address, call.actor());
       if (!block.is_live()) return;
+      note_change(call, allocator, BlockChange::EndedInBulk, allocator.with_size(block));
       report_free_in_flight(call, allocator, block);
       if ((block.flags & kHoldsBlocks) != 0) end_blocks_in(call, block);
       close_block(call, allocator, block, Handoff::Unlisted, true);

@@ -37,6 +37,7 @@ bool Release::claim(const Call& call, GpuAllocator& allocator) {
     }
   }
   found_ = {&allocator, allocator.ledger.release(address_, call.actor())};
+  if (keeps_history()) note_change(call, allocator, BlockChange::Free, allocator.with_size(found_.block));
   case_ = Case::Freed;
   return found_.block.is_live();
 }
@@ -70,13 +71,16 @@ void Release::inspect(const Call& call, const ReleaseRule& rule) {
     const Block block = accepts(rule, allocator) || allocator.bounds == Bounds::Exact
                             ? allocator.ledger.containing(address_)
                             : allocator.ledger.find(address_);
-    if (!block.is_live() || (lies_over_others(allocator.memory) && !accepts(rule, allocator))) continue;
+    if (!block.is_live()) continue;
     const Found pooled =
         (block.flags & kHoldsBlocks) != 0 ? live_block_elsewhere(address_, nullptr) : Found{};
     const Block known = &allocator == found_.allocator ? found_.block : Block{};
     found_ = {&allocator, block};
     case_ = Case::Tolerated;
-    if (!sees_all_of_runtimes() || (block.address == address_ && rule.tolerated.contains(allocator.memory)))
+    // A registration may have outlived its memory.
+    const bool may_be_stale = lies_over_others(allocator.memory) && !accepts(rule, allocator);
+    if (!sees_all_of_runtimes() || may_be_stale ||
+        (block.address == address_ && rule.tolerated.contains(allocator.memory)))
       return;
     case_ = Case::Reported;
     if (block.address == address_) return report_wrong_allocator(call, allocator, block);
@@ -107,8 +111,12 @@ bool Release::end(Call& call, int status) {
   const bool has_freed = !is_failure(status);
   switch (case_) {
     case Case::Freed:
-      has_freed ? finish_block(call, own_allocator(), found_.block)
-                : (void)found_.allocator->ledger.put(found_.block);
+      if (has_freed) {
+        finish_block(call, own_allocator(), found_.block);
+      } else {
+        own_allocator().ledger.put(found_.block);
+        note_change(call, own_allocator(), BlockChange::Kept, own_allocator().with_size(found_.block));
+      }
       return false;
     case Case::Dereferenced:
       if (const Lock lock; !has_freed)

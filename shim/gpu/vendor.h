@@ -51,7 +51,7 @@ struct Vendor {
 
   const char* name;
   bool is_hip;
-  // Null, or asks the driver whether it has a block there.
+  // Null, or asks the driver or the runtime whether it has a block there.
   bool (*has_block_at)(uintptr_t address);
   std::atomic<bool> has_freed;  // since freed blocks were last forgotten
   std::array<GpuAllocator, kMemories> allocators;

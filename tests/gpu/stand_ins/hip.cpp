@@ -70,6 +70,12 @@ size_t bytes_of(const hipExtent& extent) {
 
 hipError_t hipGetLastError() { return std::exchange(last_error, hipSuccess); }
 hipError_t hipPeekAtLastError() { return last_error; }
+
+hipError_t hipMemGetAddressRange(hipDeviceptr_t* base, size_t* size, hipDeviceptr_t address) {
+  uintptr_t block = 0;
+  const Status status = find(address_of(address), block, *size);
+  return written(status, base, block);
+}
 const char* hipGetErrorName(hipError_t status) { return names_of(status).hip; }
 const char* hipGetErrorString(hipError_t status) { return names_of(status).hip; }
 

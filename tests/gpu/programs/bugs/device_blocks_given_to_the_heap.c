@@ -1,7 +1,10 @@
 // Each free is refused, so the block is still there for the right one.
-// error: mismatched-free allocator=cuda-device release_with=cudaFree
-// error: mismatched-free allocator=cuda-pinned release_with=cudaFreeHost
+// error: mismatched-free allocator=cuda-device
+// error: mismatched-free allocator=cuda-pinned
 // error: mismatched-free allocator=cuda-managed
+// [shared] says: must go to cudaFree.
+// [stripped] says: must go to cuMemFree.
+// [hip] says: must go to hipFree.
 #include "gpu_support.h"
 
 int main(void) {

@@ -1,5 +1,6 @@
 // only: shared stripped
-// error: mismatched-free allocator=cuda-pinned release_with=cudaFreeHost
+// [shared] error: mismatched-free allocator=cuda-pinned release_with=cudaFreeHost
+// [stripped] error: mismatched-free allocator=cuda-pinned release_with=cuMemFreeHost
 #include "gpu_support.h"
 
 int main(void) {

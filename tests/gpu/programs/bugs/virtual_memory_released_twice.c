@@ -1,5 +1,5 @@
 // only: driver
-// error: mismatched-free allocator=cuda-mapped
+// error: mismatched-free allocator=cuda-reserved
 // error: double-free allocator=cuda-mapped size=2097152
 // error: double-free allocator=cuda-physical size=2097152
 // error: double-free allocator=cuda-reserved size=4194304
