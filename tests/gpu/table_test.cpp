@@ -56,7 +56,7 @@ const std::map<std::string_view, std::regex>& declarations_by_role() {
            R"(const void\*(f|func\w*|entry\w*|symbolptr|)|\w+(function|kernel|module|library)(_t)? \w+|void\*\*fatCubinHandle)")},
       {"name", one_of(R"(const char\*(\w*name|symbol))")},
       {"image", one_of(R"((const )?void\*(image|code|fatcubin))")},
-      {"version", one_of("int cudaVersion")},
+      {"version", one_of("int (cuda|driver)Version")},
   };
   return patterns;
 }
@@ -218,7 +218,9 @@ TEST_F(LookUps, EachVersionThatTheDriverHandsOutFitsItsRowOrIsNarrow) {
       if (!is_old || (row.apis & gpu::kOnceNarrow) == 0)
         checked += expect_roles(row, each->first, each->second);
     }
-    const bool is_widened = has_old_form && prototypes.contains(name + "_v3020") && name != "CtxCreate";
+    const bool has_sizes =
+        row.meaning.action != gpu::Action::Other && row.meaning.action != gpu::Action::CreateContext;
+    const bool is_widened = has_sizes && has_old_form && prototypes.contains(name + "_v3020");
     EXPECT_EQ((row.apis & gpu::kOnceNarrow) != 0, is_widened) << name;
   }
   EXPECT_GT(checked, 200);

@@ -1,0 +1,53 @@
+"""Leads from the abort of `--on-error abort` back to the program's call."""
+from typing import Optional
+
+import gdb
+
+from .legend import Legend, text_at
+from .story import say, tell
+from .threads import thread_with
+
+
+def call_that_aborted(legend: Legend) -> Optional[gdb.Frame]:
+    """The selected thread's frame just outside the shim, if the shim has called abort."""
+    shim = gdb.solib_name(legend.address)
+    frame: Optional[gdb.Frame] = gdb.newest_frame()
+    while frame is not None and not (frame.name() or "").endswith("abort"):
+        frame = frame.older()
+    frame = frame.older() if frame is not None else None
+    if frame is None or gdb.solib_name(frame.pc()) != shim:
+        return None
+    while frame is not None and gdb.solib_name(frame.pc()) == shim:
+        frame = frame.older()
+    return frame
+
+
+def show_error(legend: Legend) -> bool:
+    """Selects the faulty call, and tells of its block. False if no error has stopped the process."""
+    stop = legend["stop"]
+    tid = legend.get(stop, "Stop.tid")
+    thread = thread_with(tid) if tid != 0 else None
+    if thread is None:
+        return False
+    thread.switch()
+    call = call_that_aborted(legend)
+    if call is None:
+        return False
+    address = legend.get(stop, "Stop.address")
+    say(f"whofreed stopped the program at an error: {text_at(legend.get(stop, 'Stop.kind'))}.")
+    tell(legend, address)
+    say("The call in which it came to light is selected:")
+    call.select()
+    gdb.write(gdb.execute("frame", to_string=True) or "")
+    return True
+
+
+def on_stop(event: gdb.StopEvent) -> None:
+    if not isinstance(event, gdb.SignalEvent) or event.stop_signal != "SIGABRT":
+        return
+    try:
+        legend = Legend()
+        if legend.get(legend["stop"], "Stop.tid") == gdb.selected_thread().ptid[1]:
+            show_error(legend)
+    except (gdb.GdbError, gdb.error):
+        pass  # nobody has asked, and the command says why

@@ -1,0 +1,5 @@
+add_executable(gdb_tests gdb_test.cpp)
+target_link_libraries(gdb_tests PRIVATE e2e_harness)
+set_target_properties(gdb_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(gdb_tests gpu_stand_ins)
+gtest_discover_tests(gdb_tests TEST_PREFIX gdb. NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
