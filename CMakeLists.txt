@@ -23,6 +23,7 @@ add_subdirectory(common)
 add_subdirectory(shim)
 add_subdirectory(hooks)
 add_subdirectory(analyzer)
+add_subdirectory(gdb)
 
 if(WHOFREED_TESTS)
   enable_testing()

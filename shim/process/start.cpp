@@ -9,6 +9,7 @@
 #include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
+#include "shim/debugger/legend.h"
 #include "shim/gpu/activity.h"
 #include "shim/gpu/usage.h"
 #include "shim/heap/backend.h"
@@ -81,6 +82,7 @@ void set_up() {
   find_loader();
   notice_forks();
   if (is_idle) return;
+  write_legend();
   Quarantine::set_cap(options.quarantine_bytes);
   prepare_threads();
   watch_fatal_signals();

@@ -6,6 +6,7 @@
 
 #include "shim/base/lock.h"
 #include "shim/base/word_map.h"
+#include "shim/debugger/legend.h"
 #include "shim/history/history.h"
 #include "shim/process/settings.h"
 #include "shim/record/announce.h"
@@ -90,7 +91,7 @@ void Evidence::record() {
   if (!is_error || !options.abort_on_error || finding.kind == trace::Kind::Crash ||
       finding.moment == trace::Moment::Crash || finding.moment == trace::Moment::Signal)
     return;
-  owes_abort = true;
+  if (!std::exchange(owes_abort, true)) note_stop_in_legend(finding);
   // A check of all blocks holds up other threads, so it ends first.
   if (finding.moment != trace::Moment::Exit && finding.moment != trace::Moment::Exec) abort_if_asked();
 }

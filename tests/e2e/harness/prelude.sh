@@ -9,7 +9,7 @@ export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo U
 export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_odls_base_sigkill_timeout=0
 # Jobs that start at once would race to create Open MPI's shared folder.
 export OMPI_MCA_orte_tmpdir_base=$HOME/..
-ulimit -c 0
+ulimit -Sc 0
 umask 022
 
 # Waits until a command succeeds, or ends the script as hung.
