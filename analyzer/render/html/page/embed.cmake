@@ -1,0 +1,35 @@
+# Writes page.cpp: page.html with the styles and scripts inside it, and their hashes in its security policy.
+cmake_minimum_required(VERSION 3.20)
+
+function(concatenate result)
+  foreach(name IN LISTS ARGN)
+    file(READ ${CMAKE_CURRENT_LIST_DIR}/${name} text)
+    string(APPEND all "${text}")
+  endforeach()
+  set(${result} "${all}" PARENT_SCOPE)
+endfunction()
+
+# A policy wants base64, and CMake gives hexadecimal. Three digits of that are two of base64.
+function(sha256_in_base64 result text)
+  set(alphabet "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")
+  string(SHA256 hex "${text}")
+  string(REGEX MATCHALL "..." groups "${hex}00")
+  foreach(group IN LISTS groups)
+    foreach(part ">> 6" "& 63")
+      math(EXPR index "0x${group} ${part}")
+      string(SUBSTRING ${alphabet} ${index} 1 digit)
+      string(APPEND digits ${digit})
+    endforeach()
+  endforeach()
+  string(REGEX REPLACE ".$" "=" digits ${digits})
+  set(${result} ${digits} PARENT_SCOPE)
+endfunction()
+
+concatenate(STYLE page.css findings.css charts.css)
+concatenate(SCRIPT dom.js stack.js blocks.js filters.js findings.js ranks.js threads.js memory.js main.js)
+sha256_in_base64(STYLE_HASH "${STYLE}")
+sha256_in_base64(SCRIPT_HASH "${SCRIPT}")
+concatenate(page page.html)
+string(CONFIGURE "${page}" page @ONLY)
+file(WRITE page.cpp "#include \"analyzer/render/html/page/page.h\"\n\n"
+  "const std::string_view whofreed::report::kHtmlPage = R\"page(${page})page\";\n")

@@ -1,0 +1,55 @@
+#include "analyzer/render/html/tables.h"
+
+#include "analyzer/prose.h"
+#include "analyzer/render/text/sections.h"
+#include "analyzer/symbols/names.h"
+
+namespace whofreed::report {
+namespace {
+
+constexpr size_t kFunctionNameLimit = 120;
+constexpr size_t kWholeNameLimit = 2000;
+
+}  // namespace
+
+size_t HtmlTables::text(std::string_view bytes) {
+  return texts_.index_of(bytes, [&] { return Json(printable(bytes)); });
+}
+
+size_t HtmlTables::frame(const Page& page, const Frame& frame, bool is_own) {
+  return frames_.index_of(std::pair(&frame, is_own), [&] {
+    return Json{{"name", text(shortened(frame.function, kFunctionNameLimit))},
+                {"whole_name", text(clipped(frame.function, kWholeNameLimit))},
+                {"place", text(place(page, frame))},
+                {"path", text(frame.line > 0 ? frame.file : frame.module)},
+                {"line", frame.line},
+                {"source", text(is_own ? frame.source : "")},
+                {"inlined", frame.inlined},
+                {"own", is_own}};
+  });
+}
+
+size_t HtmlTables::stack(const Page& page, const Stack& stack) {
+  return stacks_.index_of(&stack, [&] {
+    const auto index_of = [&](const Frame* each) { return frame(page, *each, stack.owns(*each)); };
+    return Json{{"frames", array_of(stack.frames, index_of)}, {"truncated", stack.truncated}};
+  });
+}
+
+size_t HtmlTables::ranks(const Ranks& ranks) {
+  std::vector<std::pair<int, int>> ranges;
+  for (const int rank : ranks) {
+    if (ranges.empty() || ranges.back().second != rank - 1) ranges.emplace_back(rank, rank);
+    ranges.back().second = rank;
+  }
+  return rank_sets_.index_of(ranges, [&] { return Json(ranges); });
+}
+
+void HtmlTables::move_into(Json& data) {
+  data["texts"] = std::move(texts_.items);
+  data["frames"] = std::move(frames_.items);
+  data["stacks"] = std::move(stacks_.items);
+  data["rank_sets"] = std::move(rank_sets_.items);
+}
+
+}  // namespace whofreed::report

@@ -1,0 +1,55 @@
+// Threads are told apart by their numbers alone: one may change its name, and ranks number theirs alike.
+#include "analyzer/prose.h"
+#include "analyzer/render/html/views.h"
+
+namespace whofreed::report {
+namespace {
+
+constexpr size_t kNamesOfThread = 2;
+
+// The others with both threads, such as a leak that a reset ended, have no call that freed the block.
+bool is_in_matrix(const Finding& finding) {
+  return !finding.thread_pairs.empty() && !finding.is(trace::Kind::Leak);
+}
+
+Json thread_list(HtmlTables& tables, const Report& report) {
+  std::map<uint32_t, std::set<std::string>> names;
+  std::set<const Process*> processes;
+  for (const Finding& finding : report.findings()) {
+    for (const ThreadLabel& thread : finding.threads) names[thread.id].insert(thread.name);
+    if (is_in_matrix(finding)) processes.insert(finding.processes.begin(), finding.processes.end());
+  }
+  std::map<uint32_t, uint64_t> own_frees;
+  for (const Process* process : processes) {
+    for (const trace::Thread& thread : process->threads) own_frees[thread.identity.id] += thread.own_frees;
+  }
+  return array_of(names, [&](const auto& thread) {
+    std::vector<std::string> known(thread.second.begin(), thread.second.end());
+    std::erase(known, "");
+    return Json{{"id", thread.first},
+                {"name", tables.text(join_some(known, kNamesOfThread))},
+                {"own_frees", own_frees[thread.first]}};
+  });
+}
+
+Json site_pair_json(BlockPage& page, const Finding& finding, size_t index) {
+  return {{"finding", index},
+          {"allocated", page.tables().text(site_of(page, finding.event(trace::Role::Alloc)))},
+          {"freed", page.tables().text(site_of(page, finding.last_free()))},
+          {"pairs", array_of(finding.thread_pairs, [](const auto& entry) {
+             return Json{entry.first.first.id, entry.first.second.id, entry.second};
+           })}};
+}
+
+}  // namespace
+
+Json threads_view(BlockPage& page, const Report& report) {
+  Json sites = Json::array();
+  for (size_t index = 0; index < report.findings().size(); ++index) {
+    const Finding& finding = report.findings()[index];
+    if (is_in_matrix(finding)) sites.push_back(site_pair_json(page, finding, index));
+  }
+  return {{"list", thread_list(page.tables(), report)}, {"sites", std::move(sites)}};
+}
+
+}  // namespace whofreed::report
