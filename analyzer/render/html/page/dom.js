@@ -9,7 +9,7 @@ const withCommas = (number) => NUMBER_FORMAT.format(number);
 const counted = (number, noun) => `${withCommas(number)} ${noun}${number === 1 ? '' : 's'}`;
 const sum = (items, weigh) => items.reduce((total, item) => total + weigh(item), 0);
 
-const SEVERITIES = ['error', 'warning', 'note'];
+
 
 // An attribute that is a function listens to the event of its name. Children that are falsy are left out.
 function filled(element, attributes, children = []) {

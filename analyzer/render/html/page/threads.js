@@ -95,7 +95,7 @@ function matrixCell(cell, most, open) {
     {'tabindex': -1, 'title': label, 'aria-label': label, 'aria-pressed': 'false', 'click': () => open(cell)},
     content);
   cell.button.style.setProperty(
-    '--heat', `${cell.handoffs > 0 ? 10 + 40 * Math.log1p(cell.handoffs) / Math.log1p(most) : 0}%`);
+    '--heat', `${cell.handoffs > 0 ? 8 + 34 * Math.log1p(cell.handoffs) / Math.log1p(most) : 0}%`);
   return h('td', attributes, cell.button);
 }
 
@@ -126,6 +126,7 @@ function threadsSection() {
   open(ranked[0]);
   return section('Threads', ' (who allocates, who frees)',
     h('p', {class: 'faint'},
-      'Blocks that the findings show to pass between threads. The diagonal has those that a thread freed itself. Choose a cell to see its code.'),
+      'The blocks of the findings, and on the diagonal those that a thread freed itself. ',
+      'Choose a cell to see its code.'),
     h('div', {class: 'scroller'}, matrix), sites);
 }
