@@ -35,10 +35,10 @@ class TraceImage {
 
 }  // namespace
 
-void write_launch_record(const Destination& destination, const Program& program, const Ending& ending,
+void write_launch_record(const Destination& destination, const Arguments& arguments, const Ending& ending,
                          Role role, std::string_view only) {
   std::string command;
-  for (const std::string& argument : program.arguments) command += argument + '\0';
+  for (const std::string& argument : arguments) command += argument + '\0';
   TraceImage image;
   image.add(trace::Launch{.pid = static_cast<uint32_t>(ending.pid),
                           .end = ending.signalled ? trace::End::Signal : trace::End::Exit,

@@ -10,7 +10,7 @@ enum class Role { Program, Launcher };
 
 // Adds to the trace how the program ended, which a killed or unwatched one cannot say itself.
 // Throws std::system_error.
-void write_launch_record(const Destination& destination, const Program& program, const Ending& ending,
+void write_launch_record(const Destination& destination, const Arguments& arguments, const Ending& ending,
                          Role role, std::string_view only);
 
 }  // namespace whofreed

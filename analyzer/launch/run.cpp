@@ -27,6 +27,7 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 
 struct Launch {
   Program program;
+  Arguments as_given;  // without what whofreed has added
   Destination destination;
   std::string only;
   Role role = Role::Program;
@@ -36,7 +37,7 @@ Launch prepare(const Arguments& arguments, const Options& options, Outer outer) 
   const Program program = find_program(arguments);
   if (options.only.empty() || is_chosen_file(options.only, program.path)) require_watchable(program.path);
   setenv("LD_PRELOAD", preload_list(installed_library()).c_str(), 1);
-  return {program, begin_launch(options, outer), std::string(options.only)};
+  return {program, arguments, begin_launch(options, outer), std::string(options.only)};
 }
 
 // Private like the trace, since it quotes command lines and source code.
@@ -51,7 +52,7 @@ File open_report_file(const std::string& path) {
 // The status for a program whose own is 0.
 int report(const Launch& launch, const Ending& ending, const RunOptions& options, std::FILE* out) {
   try {
-    write_launch_record(launch.destination, launch.program, ending, launch.role, launch.only);
+    write_launch_record(launch.destination, launch.as_given, ending, launch.role, launch.only);
   } catch (const std::system_error& error) {
     spdlog::warn("{}", error.what());  // on a full disk, the evidence so far is still worth reading
   }
@@ -98,7 +99,10 @@ int run_job(const Arguments& launcher, const Arguments& arguments, const RunOpti
     const Arguments amended = with_shim_for_hydra(words, installation.library, destination.folder.c_str());
     program.arguments.insert(program.arguments.end(), amended.begin(), amended.end());
   }
-  return supervise_and_report({program, destination, std::string(recording.only), Role::Launcher}, options);
+  Arguments as_given = launcher;
+  as_given.insert(as_given.end(), arguments.begin(), arguments.end());
+  return supervise_and_report({program, as_given, destination, std::string(recording.only), Role::Launcher},
+                              options);
 }
 
 void record(const Arguments& arguments, const RecordingFlags& flags) {
