@@ -60,8 +60,13 @@ class Library {
   [[nodiscard]] bool is_real_neighbour(Handle comm, int index) const;
   [[nodiscard]] bool sends_to_a_neighbour(Handle comm) const;
 
+  // 0 unless it is a predefined type without gaps whose layout has been asked for.
+  [[nodiscard, gnu::always_inline]] int64_t plain_size_of(Handle type) const {
+    return static_cast<int64_t>(type != 0 ? plain_sizes_.find(type) : 0);
+  }
+
   [[nodiscard, gnu::always_inline]] Layout layout_of(Handle type) {
-    const auto size = static_cast<int64_t>(type != 0 ? plain_sizes_.find(type) : 0);
+    const int64_t size = plain_size_of(type);
     return size != 0 ? Layout{size, size, 0, size} : ask_layout(type);
   }
 

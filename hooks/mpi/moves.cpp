@@ -46,7 +46,23 @@ class BufferArgument {
 
   // Gives false if it has reported an error.
   [[gnu::always_inline]] bool check(State& state) {
-    if (has_no_peer(side_)) return true;
+    return has_no_peer(side_) || check_at_a_glance(state) || check_fully(state);
+  }
+
+ private:
+  // Most point-to-point calls, whose latency matters. False if it cannot tell.
+  [[gnu::always_inline]] bool check_at_a_glance(State& state) {
+    if (side_.peer < 0 || signature().has_long_counts || signature().is_persistent) return false;
+    const int64_t bytes = integer(side_.count) * library_.plain_size_of(handle(side_.type));
+    const Glance glance = glance_at(pointer_, bytes, frame_.caller().sp);
+    // A block of the heap needs its type's size, which a full check learns.
+    if (!glance.is_sound || (glance.block != 0 && bytes <= 0)) return false;
+    if (glance.block != 0 && signature().new_request >= 0)
+      add_sound_transfer(state.transfers, glance, Call(hook_.function, frame_.caller()).actor());
+    return true;
+  }
+
+  [[gnu::noinline]] bool check_fully(State& state) {
     Whereabouts place;
     locate(pointer_, Space::Any, place);
     // With MPI_BOTTOM, the type holds the address.
@@ -72,7 +88,6 @@ class BufferArgument {
     return verdict != Verdict::Wrong;
   }
 
- private:
   [[nodiscard]] const Signature& signature() const { return hook_.signature; }
   [[nodiscard]] bool is_send() const { return &side_ == &signature().send; }
   [[nodiscard]] int integer(Position position) const { return static_cast<int>(frame_.argument(position)); }
@@ -82,7 +97,7 @@ class BufferArgument {
   [[nodiscard]] Handle comm() const { return handle(signature().comm); }
   [[nodiscard]] bool is_collective() const { return signature().comm >= 0 && side_.peer < 0; }
 
-  [[nodiscard]] bool has_no_peer(const Side& side) const {
+  [[nodiscard, gnu::always_inline]] bool has_no_peer(const Side& side) const {
     if (side.peer >= 0) return integer(side.peer) == library_.abi().proc_null;
     const uintptr_t message = signature().message >= 0 ? frame_.argument(signature().message) : 0;
     return message != 0 && library_.handle_in(message, 0) == library_.abi().message_no_proc.value;

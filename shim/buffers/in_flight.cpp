@@ -15,17 +15,17 @@ constinit std::atomic<int> enforcing_pid;
 
 }  // namespace
 
-void Claim::take(const Found& found, Actor posted) {
-  Claim* const latest = pointer_to<Claim>(latest_by_address.find(found.block.address));
-  if (!latest_by_address.store(found.block.address, address_of(this))) return;
-  allocator_ = found.allocator;
-  block_ = found.block.address;
+void Claim::take(Allocator& allocator, uintptr_t block, uint8_t flags, Actor posted) {
+  Claim* const latest = pointer_to<Claim>(latest_by_address.find(block));
+  if (!latest_by_address.store(block, address_of(this))) return;
+  allocator_ = &allocator;
+  block_ = block;
   posted_ = posted;
   previous_ = nullptr;
   next_ = latest;
   if (latest != nullptr) latest->previous_ = this;
   // The flag stays after the request, since a buffer is usually used again.
-  if ((found.block.flags & kInFlight) == 0) found.allocator->ledger.set_flag(block_, kInFlight);
+  if ((flags & kInFlight) == 0) allocator.ledger.set_flag(block_, kInFlight);
 }
 
 void Claim::give_up() {
@@ -39,7 +39,8 @@ void Claim::give_up() {
   }
 }
 
-void enforce_claims(bool on) {  // A function that could not be patched may complete requests.
+void enforce_claims(bool on) {
+  // A function that could not be patched may complete requests.
   enforcing_pid = on && (process_record().gaps & trace::kMpiUnhooked) == 0 ? fork_page.pid.load() : 0;
 }
 

@@ -8,7 +8,7 @@ namespace whofreed {
 // One request's claim on one block. Valid when zeroed. Needs the lock.
 class Claim {
  public:
-  void take(const Found& found, Actor posted);
+  void take(Allocator& allocator, uintptr_t block, uint8_t flags, Actor posted);
   // Does nothing if it has been given up already.
   void give_up();
 

@@ -2,6 +2,8 @@
 
 #include "shim/heap/heap.h"
 
+extern "C" void* __libc_stack_end;  // NOLINT: glibc's name for where argc is
+
 namespace whofreed {
 namespace {
 
@@ -17,25 +19,62 @@ bool is_in_quarantine(uintptr_t block) {
   return found;
 }
 
-// A pointer into the guard bytes belongs to the block before them. Of the freed blocks that have held it, the
-// one in quarantine was the last.
-[[gnu::noinline]] Block search_heap(uintptr_t pointer) {
-  const auto has_held = [&](const Block& block) {
-    return block.is_freed() && (pointer < block.end() || pointer == block.address);
-  };
+// A pointer into the guard bytes belongs to the block before them.
+bool is_live_around(const Block& block, uintptr_t pointer) {
+  return block.is_live() && pointer - block.address < std::max<size_t>(span_of(block.size), 1);
+}
+
+// Of the freed blocks that have held the pointer, the one in quarantine was the last.
+Block latest_freed_around(uintptr_t pointer) {
   Block best;
-  int freed = 0;
-  heap.ledger.for_each_overlapping(pointer - guarded_span(0), pointer + 1, [&](const Block& block) {
-    freed += has_held(block) ? 1 : 0;
-    if (block.is_live() ? pointer < block.address + std::max<size_t>(span_of(block.size), 1)
-                        : !best.is_live() && block.address >= best.address && has_held(block))
-      best = block;
-  });
-  if (best.is_live() || freed < 2) return best;
+  bool is_latest = false;
   heap.ledger.for_each_overlapping(pointer, pointer + 1, [&](const Block& block) {
-    if (has_held(block) && is_in_quarantine(block.address)) best = block;
+    // A later block at the same address hides an earlier one.
+    if (is_latest || !block.is_freed() || heap.ledger.find(block.address) != block) return;
+    is_latest = best.is_known() && is_in_quarantine(best.address);
+    if (!is_latest && (block.address > best.address || is_in_quarantine(block.address))) best = block;
   });
   return best;
+}
+
+[[gnu::noinline]] Block search_heap(uintptr_t pointer) {
+  Block live;
+  bool has_freed = false;
+  heap.ledger.for_each_overlapping(pointer - guarded_span(0), pointer + 1, [&](const Block& block) {
+    has_freed |= block.is_freed();
+    if (is_live_around(block, pointer) && block.address > live.address) live = block;
+  });
+  return live.is_known() || !has_freed ? live : latest_freed_around(pointer);
+}
+
+// Programs give the same pointers again and again, so this remembers where a pointer's block started.
+std::atomic<uintptr_t>& hint_for(uintptr_t pointer) {
+  constexpr int kHintBits = 10;
+  static constinit std::array<std::atomic<uintptr_t>, 1 << kHintBits> starts{};
+  return starts[pointer * kGoldenRatio >> (64 - kHintBits)];
+}
+
+Block heap_block_around(uintptr_t pointer) {
+  std::atomic<uintptr_t>& hint = hint_for(pointer);
+  const uintptr_t start = hint.load(std::memory_order_relaxed);
+  if (const Block block = heap.ledger.find(start); block.is_live() && pointer - start < block.size)
+    return block;
+  Block block = heap.ledger.find(pointer);
+  if (!block.is_live()) block = search_heap(pointer);
+  if (block.is_live()) hint.store(block.address, std::memory_order_relaxed);
+  return block;
+}
+
+// The kernel maps nothing this near below the main thread's stack.
+bool is_on_main_stack(uintptr_t pointer, uintptr_t sp) {
+  constexpr uintptr_t kDeepest = uintptr_t{64} << 20;
+  const uintptr_t depth = address_of(__libc_stack_end) - sp;
+  return depth < kDeepest && pointer - sp < depth;
+}
+
+bool has_blocks_in_memory(const Pool& pool) {
+  return !pool.traits.has_handles && !pool.traits.is_heap &&
+         pool.has_allocated.load(std::memory_order_relaxed);
 }
 
 // Memory that the heap has given back to the system may be anybody's now.
@@ -89,8 +128,7 @@ void find_outer(uintptr_t pointer, Space space, Whereabouts& found) {
   if (has_runtimes && (find_live_in_runtimes(pointer, found) ||
                        (space == Space::Device && find_freed_in_runtimes(pointer, true, space, found))))
     return;
-  Block block = heap.ledger.find(pointer);
-  if (!block.is_live()) block = search_heap(pointer);
+  const Block block = heap_block_around(pointer);
   if (block.is_live()) {
     found.outer = {&heap, block};
     // A foreign allocator rounds sizes up, and has functions of its own that change them.
@@ -108,9 +146,7 @@ void find_outer(uintptr_t pointer, Space space, Whereabouts& found) {
 
 void find_inner(uintptr_t pointer, Whereabouts& found) {
   for (Pool* pool = first_pool(); pool != nullptr; pool = pool->next) {
-    if (pool->traits.has_handles || pool->traits.is_heap ||
-        !pool->has_allocated.load(std::memory_order_relaxed))
-      continue;
+    if (!has_blocks_in_memory(*pool)) continue;
     for (Allocator& level : pool->levels()) {
       const Block block = level.ledger.containing(pointer);
       if (!block.is_known() || (block.is_freed() && (block.flags & kChunkEnded) != 0)) continue;
@@ -124,8 +160,23 @@ void find_inner(uintptr_t pointer, Whereabouts& found) {
 }  // namespace
 
 Block heap_block_under(const Block& lent) {
-  const Block block = search_heap(lent.address);
+  const Block block = heap_block_around(lent.address);
   return block.state == lent.state && lent.end() <= block.end() ? block : Block{};
+}
+
+Glance glance_at(uintptr_t pointer, size_t bytes, uintptr_t sp) {
+  if (is_on_main_stack(pointer, sp)) {
+    const Pool* pool = first_pool();
+    while (pool != nullptr && !has_blocks_in_memory(*pool)) pool = pool->next;
+    return {.is_sound = pool == nullptr};
+  }
+  const uintptr_t start = hint_for(pointer).load(std::memory_order_relaxed);
+  const Ledger::Place place = heap.ledger.locate(start);
+  if (place.state() != Block::State::Live) return {};
+  const Block block = place.block(start);
+  const size_t offset = pointer - start;
+  const bool fits = offset < block.size && bytes <= block.size - offset;
+  return {start, block.flags, fits && (block.flags & kHoldsBlocks) == 0};
 }
 
 void locate(uintptr_t pointer, Space space, Whereabouts& found) {

@@ -25,6 +25,16 @@ struct Whereabouts {
 // The heap's block that a runtime has cut `lent` from, perhaps after a header of its own. Unknown if none.
 Block heap_block_under(const Block& lent);
 
+struct Glance {
+  uintptr_t block = 0;  // of the heap; 0 for a buffer on the stack
+  uint8_t flags = 0;
+  bool is_sound = false;  // else only `locate` can tell
+};
+
+// Much faster than `locate`, for a buffer on the stack above `sp`, or in a heap block that `locate` has
+// found.
+Glance glance_at(uintptr_t pointer, size_t bytes, uintptr_t sp);
+
 // Never reads the memory.
 void locate(uintptr_t pointer, Space space, Whereabouts& found);
 

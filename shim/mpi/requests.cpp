@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "shim/base/word_map.h"
+#include "shim/heap/heap.h"
 
 namespace whofreed::mpi {
 namespace {
@@ -20,6 +21,11 @@ void adjust(std::atomic<size_t>& counter, ptrdiff_t change) {
   counter.store(counter.load(std::memory_order_relaxed) + change, std::memory_order_relaxed);
 }
 
+// It has no claim in force.
+Transfer* spare_transfer() {
+  return spare != nullptr ? std::exchange(spare, spare->next) : permanent<Transfer>();
+}
+
 Transfer* chain_of(uintptr_t handle) {
   return handle != 0 ? pointer_to<Transfer>(chain_by_handle.find(handle)) : nullptr;
 }
@@ -31,7 +37,7 @@ void claim_blocks(Transfer& transfer, const Whereabouts& place, Actor actor) {
   for (const Found* found : {&place.outer, &place.inner}) {
     if (found->allocator != nullptr && found->block.is_live() &&
         transfer.buffer.start - found->block.address < found->block.size)
-      claim++->take(*found, actor);
+      claim++->take(*found->allocator, found->block.address, found->block.flags, actor);
   }
 }
 
@@ -44,13 +50,25 @@ void give_up_claims(Transfer& transfer) {
 
 void add_transfer(Transfer*& chain, const Transfer& wanted, const Whereabouts& place) {
   const Lock lock;
-  Transfer* const transfer = spare != nullptr ? std::exchange(spare, spare->next) : permanent<Transfer>();
+  Transfer* const transfer = spare_transfer();
   if (transfer == nullptr) return;
   *transfer = wanted;
   transfer->next = std::exchange(chain, transfer);
   if (transfer->is_active) claim_blocks(*transfer, place, transfer->posted);
   adjust(transfers, 1);
   if (transfer->is_oversized) adjust(oversized, 1);
+}
+
+void add_sound_transfer(Transfer*& chain, const Glance& glance, Actor posted) {
+  const Lock lock;
+  Transfer* const transfer = spare_transfer();
+  if (transfer == nullptr) return;
+  // Only a persistent or oversized one needs the other fields.
+  transfer->is_persistent = transfer->is_oversized = false;
+  transfer->is_active = true;
+  transfer->next = std::exchange(chain, transfer);
+  transfer->claims[0].take(heap, glance.block, glance.flags, posted);
+  adjust(transfers, 1);
 }
 
 void discard_transfers(Transfer* chain) {
@@ -123,7 +141,8 @@ void complete_request(uintptr_t handle, uint64_t arrived) {
   }
   const Lock lock;
   Transfer* const chain = chain_of(handle);
-  if (chain == nullptr || !chain->is_persistent) return free_request(handle);
+  if (chain == nullptr) return;
+  if (!chain->is_persistent) return free_request(handle);
   for (Transfer* each = chain; each != nullptr; each = each->next) give_up_claims(*each);
 }
 

@@ -34,6 +34,9 @@ struct Transfer {
 // Puts a copy of `wanted` in front of `chain`. A call's receive comes last, and so is first in its chain.
 void add_transfer(Transfer*& chain, const Transfer& wanted, const Whereabouts& place);
 
+// The same, and faster, for a buffer of a nonblocking call that fits its heap block.
+void add_sound_transfer(Transfer*& chain, const Glance& glance, Actor posted);
+
 // For a chain that no request has.
 void discard_transfers(Transfer* chain);
 

@@ -3,7 +3,8 @@
 // ranks: 2
 // error: mismatched-free ranks=[1]
 // says: Rank 1 met a fatal MPI error inside MPI_Recv
-// status: 14 9 15
+// status: 14
+// status: 9
 #include "mpi_support.h"
 
 int main(int argc, char** argv) {
