@@ -76,7 +76,7 @@ bool is_about_requests(Action action) { return action > Action::Move && action <
 }  // namespace
 }  // namespace mpi
 
-ptrdiff_t whofreed_before_mpi_call(Interception& frame) {
+[[gnu::flatten]] ptrdiff_t whofreed_before_mpi_call(Interception& frame) {
   const mpi::Hook& hook = mpi::hook_of(frame);
   const mpi::Action action = hook.signature.action;
   frame.original = hook.patch.original();
@@ -90,6 +90,7 @@ ptrdiff_t whofreed_before_mpi_call(Interception& frame) {
   auto& state = frame.make_state<mpi::State>();
   state.is_outermost = is_outermost;
   state.transfers = nullptr;
+  state.glance.block = 0;
   state.handles = nullptr;
   if (action == mpi::Action::Move) {
     if (hook.library->is_open()) mpi::before_move(frame, state);
@@ -106,7 +107,7 @@ ptrdiff_t whofreed_before_mpi_call(Interception& frame) {
 void whofreed_after_mpi_call(Interception& frame) {
   auto& state = frame.state_as<mpi::State>();
   const bool succeeded = static_cast<int>(frame.result) == 0;
-  if (state.transfers != nullptr) {
+  if (state.transfers != nullptr || state.glance.block != 0) {
     mpi::after_move(frame, state, succeeded);
   } else if (state.handles != nullptr) {
     mpi::after_completion(frame, state, succeeded);

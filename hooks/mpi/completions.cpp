@@ -35,7 +35,7 @@ bool keep_handles(Interception& frame, State& state, uintptr_t handles, size_t c
 
 }  // namespace
 
-void before_request_call(Interception& frame, State& state) {
+[[gnu::noinline]] void before_request_call(Interception& frame, State& state) {
   const Hook& hook = hook_of(frame);
   const Signature& signature = hook.signature;
   const uintptr_t handles = signature.request >= 0 ? address_of(&frame.argument(signature.request))
@@ -56,7 +56,7 @@ void before_request_call(Interception& frame, State& state) {
   }
 }
 
-void after_completion(Interception& frame, const State& state, bool succeeded) {
+[[gnu::noinline]] void after_completion(Interception& frame, const State& state, bool succeeded) {
   const Library& library = *hook_of(frame).library;
   const auto complete = [&](int index, int status) {
     if (index < 0 || index >= state.handle_count) return;

@@ -67,6 +67,7 @@ struct Signature {
   bool has_long_counts = false;
   bool has_long_displacements = false;
   bool is_persistent = false;
+  bool is_simple_message = false;  // one buffer, one peer and an int for a count; not persistent
   Side send;
   Side receive;
   Position partitions = -1;

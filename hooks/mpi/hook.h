@@ -21,6 +21,7 @@ struct State {
   alignas(8) std::array<std::byte, kLargestStatus> own_status;
 
   Transfer* transfers;
+  Glance glance;    // of a new request's only buffer, if that is in a sound block; else the block is 0
   uintptr_t place;  // of a new request, or of a new block
   size_t size;      // of that block
 

@@ -46,23 +46,7 @@ class BufferArgument {
 
   // Gives false if it has reported an error.
   [[gnu::always_inline]] bool check(State& state) {
-    return has_no_peer(side_) || check_at_a_glance(state) || check_fully(state);
-  }
-
- private:
-  // Most point-to-point calls, whose latency matters. False if it cannot tell.
-  [[gnu::always_inline]] bool check_at_a_glance(State& state) {
-    if (side_.peer < 0 || signature().has_long_counts || signature().is_persistent) return false;
-    const int64_t bytes = integer(side_.count) * library_.plain_size_of(handle(side_.type));
-    const Glance glance = glance_at(pointer_, bytes, frame_.caller().sp);
-    // A block of the heap needs its type's size, which a full check learns.
-    if (!glance.is_sound || (glance.block != 0 && bytes <= 0)) return false;
-    if (glance.block != 0 && signature().new_request >= 0)
-      add_sound_transfer(state.transfers, glance, Call(hook_.function, frame_.caller()).actor());
-    return true;
-  }
-
-  [[gnu::noinline]] bool check_fully(State& state) {
+    if (has_no_peer(side_)) return true;
     Whereabouts place;
     locate(pointer_, Space::Any, place);
     // With MPI_BOTTOM, the type holds the address.
@@ -88,6 +72,7 @@ class BufferArgument {
     return verdict != Verdict::Wrong;
   }
 
+ private:
   [[nodiscard]] const Signature& signature() const { return hook_.signature; }
   [[nodiscard]] bool is_send() const { return &side_ == &signature().send; }
   [[nodiscard]] int integer(Position position) const { return static_cast<int>(frame_.argument(position)); }
@@ -97,7 +82,7 @@ class BufferArgument {
   [[nodiscard]] Handle comm() const { return handle(signature().comm); }
   [[nodiscard]] bool is_collective() const { return signature().comm >= 0 && side_.peer < 0; }
 
-  [[nodiscard, gnu::always_inline]] bool has_no_peer(const Side& side) const {
+  [[nodiscard]] bool has_no_peer(const Side& side) const {
     if (side.peer >= 0) return integer(side.peer) == library_.abi().proc_null;
     const uintptr_t message = signature().message >= 0 ? frame_.argument(signature().message) : 0;
     return message != 0 && library_.handle_in(message, 0) == library_.abi().message_no_proc.value;
@@ -241,9 +226,27 @@ class BufferArgument {
   uintptr_t pointer_;
 };
 
-}  // namespace
+// Settles most point-to-point calls, whose latency matters. False if it cannot tell.
+bool check_at_a_glance(Interception& frame, State& state) {
+  const Hook& hook = hook_of(frame);
+  const Signature& signature = hook.signature;
+  const Side& side = signature.send.buffer >= 0 ? signature.send : signature.receive;
+  if (!signature.is_simple_message) return false;
+  if (static_cast<int>(frame.argument(side.peer)) == hook.library->abi().proc_null) return true;
+  // A full check learns the sizes of types.
+  const int64_t size = hook.library->plain_size_of(hook.library->handle_from(frame.argument(side.type)));
+  const int64_t bytes = static_cast<int>(frame.argument(side.count)) * size;
+  const Glance glance = glance_at(frame.argument(side.buffer), bytes, frame.caller().sp);
+  if (!glance.is_sound || (glance.block != 0 && bytes <= 0)) return false;
+  if (signature.new_request >= 0) {
+    // The claim is made after the call, while the message is on its way.
+    state.glance = glance;
+    state.place = frame.argument(signature.new_request);
+  }
+  return true;
+}
 
-void before_move(Interception& frame, State& state) {
+[[gnu::noinline]] void check_fully(Interception& frame, State& state) {
   const Signature& signature = hook_of(frame).signature;
   const bool is_send_sound = signature.send.buffer < 0 || BufferArgument(frame, signature.send).check(state);
   if (signature.receive.buffer >= 0 && (is_send_sound || signature.receive.buffer != signature.send.buffer))
@@ -258,8 +261,20 @@ void before_move(Interception& frame, State& state) {
   state.statuses = status;
 }
 
-void after_move(Interception& frame, State& state, bool succeeded) {
+}  // namespace
+
+void before_move(Interception& frame, State& state) {
+  if (!check_at_a_glance(frame, state)) check_fully(frame, state);
+}
+
+[[gnu::noinline]] void after_move(Interception& frame, State& state, bool succeeded) {
   const Hook& hook = hook_of(frame);
+  if (state.glance.block != 0) {
+    if (succeeded)
+      begin_sound_request(hook.library->handle_in(state.place, 0), state.glance,
+                          Call(hook.function, frame.caller()).actor());
+    return;
+  }
   if (succeeded && hook.signature.new_request >= 0)
     return begin_request(hook.library->handle_in(state.place, 0), state.transfers);
   const Caller caller = frame.caller();

@@ -7,7 +7,7 @@ namespace whofreed::mpi {
 
 void before_move(Interception& frame, State& state);
 
-// Only if it has transfers.
+// Only if it has transfers, or the block of a glance.
 void after_move(Interception& frame, State& state, bool succeeded);
 
 }  // namespace whofreed::mpi

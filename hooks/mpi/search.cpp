@@ -44,7 +44,10 @@ class Search {
 
  private:
   void hook_widths(const Name& name, Signature signature) {
+    signature.is_simple_message = !signature.is_persistent && !signature.has_long_counts &&
+                                  (signature.send.peer >= 0) != (signature.receive.peer >= 0);
     hook(Name("PMPI_", name.view()), signature);
+    signature.is_simple_message = false;
     // Open MPI 4 has persistent collectives as an extension.
     if (signature.is_persistent) hook(Name("PMPIX_", name.view()), signature);
     signature.has_long_counts = signature.has_long_displacements = true;

@@ -16,7 +16,8 @@ constinit Transfer* spare;
 constinit std::atomic<size_t> transfers;
 constinit std::atomic<size_t> oversized;
 
-// Only under the lock.
+// All of these need the lock.
+
 void adjust(std::atomic<size_t>& counter, ptrdiff_t change) {
   counter.store(counter.load(std::memory_order_relaxed) + change, std::memory_order_relaxed);
 }
@@ -46,6 +47,32 @@ void give_up_claims(Transfer& transfer) {
   for (Claim& claim : transfer.claims) claim.give_up();
 }
 
+void discard_chain(Transfer* chain) {
+  while (chain != nullptr) {
+    Transfer& transfer = *std::exchange(chain, chain->next);
+    give_up_claims(transfer);
+    adjust(transfers, -1);
+    if (transfer.is_oversized) adjust(oversized, -1);
+    transfer.next = std::exchange(spare, &transfer);
+  }
+}
+
+void enter_chain(uintptr_t handle, Transfer* chain) {
+  Transfer* earlier = chain_of(handle);
+  if (handle == 0 || !chain_by_handle.store(handle, address_of(chain))) return discard_chain(chain);
+  if (earlier != nullptr && (earlier->is_persistent || chain->is_persistent || earlier->is_oversized ||
+                             earlier->followers >= kMostWithOneHandle))
+    discard_chain(std::exchange(earlier, nullptr));
+  chain->followers = earlier != nullptr ? earlier->followers + 1 : 0;
+  while (chain->next != nullptr) chain = chain->next;
+  chain->next = earlier;
+}
+
+void end_chain(uintptr_t handle, Transfer* chain) {
+  chain_by_handle.store(handle, 0);
+  discard_chain(chain);
+}
+
 }  // namespace
 
 void add_transfer(Transfer*& chain, const Transfer& wanted, const Whereabouts& place) {
@@ -59,27 +86,9 @@ void add_transfer(Transfer*& chain, const Transfer& wanted, const Whereabouts& p
   if (transfer->is_oversized) adjust(oversized, 1);
 }
 
-void add_sound_transfer(Transfer*& chain, const Glance& glance, Actor posted) {
-  const Lock lock;
-  Transfer* const transfer = spare_transfer();
-  if (transfer == nullptr) return;
-  // Only a persistent or oversized one needs the other fields.
-  transfer->is_persistent = transfer->is_oversized = false;
-  transfer->is_active = true;
-  transfer->next = std::exchange(chain, transfer);
-  transfer->claims[0].take(heap, glance.block, glance.flags, posted);
-  adjust(transfers, 1);
-}
-
 void discard_transfers(Transfer* chain) {
   const Lock lock;
-  while (chain != nullptr) {
-    Transfer& transfer = *std::exchange(chain, chain->next);
-    give_up_claims(transfer);
-    adjust(transfers, -1);
-    if (transfer.is_oversized) adjust(oversized, -1);
-    transfer.next = std::exchange(spare, &transfer);
-  }
+  discard_chain(chain);
 }
 
 void check_arrival(const Transfer& receive, uint64_t bytes, const Accessor& accessor) {
@@ -103,14 +112,20 @@ void check_arrival(const Transfer& receive, uint64_t bytes, const Accessor& acce
 
 void begin_request(uintptr_t handle, Transfer* chain) {
   const Lock lock;
-  Transfer* earlier = chain_of(handle);
-  if (handle == 0 || !chain_by_handle.store(handle, address_of(chain))) return discard_transfers(chain);
-  if (earlier != nullptr && (earlier->is_persistent || chain->is_persistent || earlier->is_oversized ||
-                             earlier->followers >= kMostWithOneHandle))
-    discard_transfers(std::exchange(earlier, nullptr));
-  chain->followers = earlier != nullptr ? earlier->followers + 1 : 0;
-  while (chain->next != nullptr) chain = chain->next;
-  chain->next = earlier;
+  enter_chain(handle, chain);
+}
+
+[[gnu::flatten]] void begin_sound_request(uintptr_t handle, const Glance& glance, Actor posted) {
+  const Lock lock;
+  Transfer* const transfer = spare_transfer();
+  if (transfer == nullptr) return;
+  // Only a persistent or oversized one needs the other fields.
+  transfer->is_persistent = transfer->is_oversized = false;
+  transfer->is_active = true;
+  transfer->next = nullptr;
+  transfer->claims[0].take(heap, glance.block, glance.flags, posted);
+  adjust(transfers, 1);
+  enter_chain(handle, transfer);
 }
 
 void start_request(uintptr_t handle, const Function& function, Caller caller) {
@@ -142,16 +157,13 @@ void complete_request(uintptr_t handle, uint64_t arrived) {
   const Lock lock;
   Transfer* const chain = chain_of(handle);
   if (chain == nullptr) return;
-  if (!chain->is_persistent) return free_request(handle);
+  if (!chain->is_persistent) return end_chain(handle, chain);
   for (Transfer* each = chain; each != nullptr; each = each->next) give_up_claims(*each);
 }
 
 void free_request(uintptr_t handle) {
   const Lock lock;
-  Transfer* const chain = chain_of(handle);
-  if (chain == nullptr) return;
-  chain_by_handle.store(handle, 0);
-  discard_transfers(chain);
+  if (Transfer* const chain = chain_of(handle)) end_chain(handle, chain);
 }
 
 bool is_oversized_receive(uintptr_t handle) {

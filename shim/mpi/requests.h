@@ -34,9 +34,6 @@ struct Transfer {
 // Puts a copy of `wanted` in front of `chain`. A call's receive comes last, and so is first in its chain.
 void add_transfer(Transfer*& chain, const Transfer& wanted, const Whereabouts& place);
 
-// The same, and faster, for a buffer of a nonblocking call that fits its heap block.
-void add_sound_transfer(Transfer*& chain, const Glance& glance, Actor posted);
-
 // For a chain that no request has.
 void discard_transfers(Transfer* chain);
 
@@ -45,6 +42,9 @@ void check_arrival(const Transfer& receive, uint64_t bytes, const Accessor& acce
 
 // The library may give one handle to many requests that were complete at once. They then end together.
 void begin_request(uintptr_t handle, Transfer* chain);
+
+// The same, and faster, for a request with one buffer that fits its heap block.
+void begin_sound_request(uintptr_t handle, const Glance& glance, Actor posted);
 
 // For a persistent request.
 void start_request(uintptr_t handle, const Function& function, Caller caller);
