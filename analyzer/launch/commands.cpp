@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "analyzer/launch/debugger.h"
 #include "analyzer/launch/run.h"
 #include "common/options.h"
 
@@ -13,6 +14,7 @@ namespace whofreed {
 namespace {
 
 constexpr const char* kJobCommand = "mpirun";
+constexpr const char* kDebuggerCommand = "gdb";
 
 void add_recording_options(CLI::App& command, RecordingFlags& flags) {
   for (const OptionSpec& spec : option_specs()) {
@@ -127,18 +129,30 @@ void add_record_command(CLI::App& app, int& status) {
   on_launch(command, status, [flags](const Arguments& arguments) -> int { record(arguments, *flags); });
 }
 
+void add_gdb_command(CLI::App& app, int& status) {
+  CLI::App& command = *app.add_subcommand(
+      kDebuggerCommand,
+      "Start gdb with the command `whofreed ADDRESS`; what it runs stops at the first error");
+  const auto flags = std::make_shared<RecordingFlags>();
+  add_recording_options(command, *flags);
+  command.get_option("--on-error")->default_str("abort");
+  accept_words(command, "GDB-ARGS", "gdb's, from the first word that is no option of whofreed's");
+  on_launch(command, status, [flags](const Arguments& arguments) -> int { become_gdb(arguments, *flags); });
+}
+
 }  // namespace
 
 void add_launch_commands(CLI::App& app, int& status) {
   add_run_command(app, status);
   add_record_command(app, status);
   add_mpirun_command(app, status);
+  add_gdb_command(app, status);
 }
 
 // CLI11 would take `-hosts` for `-h` and `-oversubscribe` for `-o`.
 Arguments set_launcher_arguments_apart(const CLI::App& app, Arguments words) {
-  if (words.empty() || words.front() != kJobCommand) return words;
-  const CLI::App& command = *app.get_subcommand(kJobCommand);
+  if (words.empty() || (words.front() != kJobCommand && words.front() != kDebuggerCommand)) return words;
+  const CLI::App& command = *app.get_subcommand(words.front());
   for (size_t index = 1; index < words.size() && words[index] != "--"; ++index) {
     const std::string& word = words[index];
     const std::string name = word.starts_with("--") ? word.substr(0, word.find('=')) : word;

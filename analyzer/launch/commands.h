@@ -8,10 +8,10 @@ class App;
 
 namespace whofreed {
 
-// Adds `run`, `record` and `mpirun`. The one that is chosen leaves its exit status in `status`.
+// Adds `run`, `record`, `mpirun` and `gdb`. The one that is chosen leaves its exit status in `status`.
 void add_launch_commands(CLI::App& app, int& status);
 
-// The command line after its first word, with `--` where the arguments for `mpirun`'s launcher begin.
+// The command line after its first word, with `--` where the arguments for gdb or a job's launcher begin.
 Arguments set_launcher_arguments_apart(const CLI::App& app, Arguments words);
 
 }  // namespace whofreed

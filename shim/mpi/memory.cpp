@@ -23,7 +23,7 @@ void enter_memory(const Function& function, Caller caller, uintptr_t address, si
 bool release_memory(const Function& function, Caller caller, uintptr_t address) {
   if (address == 0) return true;
   const Call call(function, caller);
-  const Block block = allocator.ledger.release(address, call.actor());
+  const Block block = win_block(call, allocator, address);
   if (block.is_live()) {
     count_free(call, allocator, block, Handoff::Listed);
     if ((block.flags & kHoldsBlocks) != 0) end_blocks_in(call, block);
