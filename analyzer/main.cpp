@@ -10,6 +10,7 @@
 #include "analyzer/pools/command.h"
 #include "analyzer/prose.h"
 #include "analyzer/report_command.h"
+#include "analyzer/snapshot/command.h"
 #include "common/options.h"
 
 namespace {
@@ -23,6 +24,7 @@ int run_command(int argc, char** argv) {
   int status = 0;
   whofreed::add_launch_commands(app, status);
   whofreed::add_report_command(app, status);
+  whofreed::add_snapshot_command(app);
   whofreed::add_pools_command(app);
   try {
     const whofreed::Arguments words = whofreed::set_launcher_arguments_apart(app, given);

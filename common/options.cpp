@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 
 #include "common/guard_rule.h"
@@ -94,9 +95,16 @@ constexpr std::array kSpecs{
     OptionSpec{"--guard", "WHOFREED_GUARD", "size=N[-M]|function=NAME|site=FILE+0xN", "",
                "Put these heap blocks on protected pages, to catch the access itself; may repeat",
                "size=N, size=N-M, function=NAME or site=FILE+0xOFFSET, at most 16 times", parse_guards, true},
+    OptionSpec{"--guard-align", "WHOFREED_GUARD_ALIGN", "N", "16",
+               "Alignment of guarded blocks; less than malloc's 16 catches smaller overruns",
+               "1, 2, 4, 8 or 16",
+               [](std::string_view value, Options& options) {
+                 return parse_size(value, options.guard_alignment) && options.guard_alignment <= 16 &&
+                        std::has_single_bit(options.guard_alignment);
+               }},
     OptionSpec{
         "--guard-memory", "WHOFREED_GUARD_MEMORY", "SIZE", "256M",
-        "Most memory that a process spends on rounding guarded blocks up to pages", "a size such as 64M",
+        "Most memory that a process spends on guard pages and freed guarded blocks", "a size such as 64M",
         [](std::string_view value, Options& options) { return parse_size(value, options.guard_bytes); }},
     OptionSpec{"--check-every", "WHOFREED_CHECK_EVERY", "DURATION", "", "Take a snapshot this often",
                "a duration of 1ms or more, such as 500ms, 30s, 5m or 1h",

@@ -49,6 +49,7 @@ struct Options {
   uint64_t history_limit = 0;  // 0 for none
   std::string_view guards;     // a list
   uint64_t guard_bytes = 0;
+  uint64_t guard_alignment = 0;
   uint64_t check_interval = 0;  // nanoseconds; 0 for never
   std::string_view only;        // a list
   RankList ranks;

@@ -319,8 +319,7 @@ struct Finding {
   Frame device_code;          // the kernel's fat binary or offload bundle; else the last one registered, or 0
   uint64_t leaked_bytes = 0;  // leak: of all `count` blocks, while `size` is the first's. Updated in place
   Ref bytes_now = 0;          // raw, from `changed_from`; at most kShownBytes
-  Ref bytes_before =
-      0;  // the same as they were, if that is known. Then the range's first and last byte differ
+  Ref bytes_before = 0;       // the same as they were, if that is known
 };
 
 enum class PoolRole : uint8_t { Alloc, Free, Realloc, Reset };
@@ -506,6 +505,8 @@ struct Snapshots {
   uint64_t previous_at = 0;
   uint64_t latest_at = 0;
   uint64_t latest_time = 0;  // how long it took
+  uint32_t noticed = 0;      // what `requested` was when the process last looked
+  uint32_t unused = 0;
 };
 
 // The live blocks of one allocating site at the first, the previous and the latest snapshot. Only sites that
@@ -538,7 +539,7 @@ static_assert(sizeof(Stack) == 16 && sizeof(Thread) == 128 && sizeof(Event) == 6
 static_assert(sizeof(Finding) == 216 && sizeof(Hook) == 56 && sizeof(Launch) == 48);
 static_assert(sizeof(LargestRequest) == 32 && sizeof(HeapRanges) == 520 && sizeof(DeviceMemory) == 56);
 static_assert(sizeof(Holders) == 144 && sizeof(GpuFunction) == 48 && sizeof(GpuThread) == 352);
-static_assert(sizeof(GpuActivity) == 3096 && sizeof(GuardRule) == 32 && sizeof(Snapshots) == 56);
+static_assert(sizeof(GpuActivity) == 3096 && sizeof(GuardRule) == 32 && sizeof(Snapshots) == 64);
 static_assert(sizeof(SiteUse) == 72);
 
 }  // namespace whofreed::trace

@@ -13,6 +13,7 @@
 #include "shim/process/settings.h"
 #include "shim/process/start.h"
 #include "shim/record/trace_file.h"
+#include "shim/snapshots/snapshot.h"
 #include "shim/threads/this_thread.h"
 
 namespace whofreed {
@@ -40,13 +41,16 @@ void record_exit(int status) { record_end(trace::End::Exit, status & 0xff); }
 template <typename Function, typename... Arguments>
 int before_losing_access(Function& next, Arguments... arguments) {
   ensure_started();
-  if (!is_vfork_child()) {
-    aside([] {
-      reserve_trace();
-      hold_history();
-    });
-  }
-  return next(arguments...);
+  if (is_vfork_child()) return next(arguments...);
+  aside([] {
+    reserve_trace();
+    hold_history();
+  });
+  // The program can write to the checker's memory, so the checker must not keep what the program gives up.
+  suspend_snapshots();
+  const int result = next(arguments...);
+  resume_snapshots();
+  return result;
 }
 
 }  // namespace

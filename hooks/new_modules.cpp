@@ -1,6 +1,7 @@
 // Shows each module, as it is loaded, to the hooks that work by patching.
 #include "hooks/export.h"
 #include "hooks/gpu/search.h"
+#include "hooks/guard/search.h"
 #include "hooks/mpi/search.h"
 #include "hooks/pools/search.h"
 #include "shim/base/lock.h"
@@ -13,6 +14,7 @@ namespace {
 void search_module(const link_map& object, const Module& module) {
   const elf::ElfFile file(module.path.data(), module.build_id);
   hook_pools(object, module, file);
+  find_guarded_functions(module, file);
   const RuntimeSymbols symbols(object, module, file);
   hook_mpi(symbols);
   hook_gpu(symbols);

@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "hooks/export.h"
+#include "shim/guard/rules.h"
 #include "shim/loader/symbols.h"
 #include "shim/process/fatal_signals.h"
 #include "shim/process/start.h"
@@ -12,11 +13,22 @@ namespace {
 
 using Action = struct sigaction;
 using SignalFunction = Next<sighandler_t(int, sighandler_t)>;
+using MaskFunction = Next<int(int, const sigset_t*, sigset_t*)>;
 
+constinit MaskFunction next_sigprocmask("sigprocmask");
+constinit MaskFunction next_pthread_sigmask("pthread_sigmask");
 constinit Next<int(int, const Action*, Action*)> next_sigaction("sigaction");
 constinit Next<int(const stack_t*, stack_t*)> next_sigaltstack("sigaltstack");
 constinit SignalFunction next_signal("signal");
 constinit SignalFunction next_sysv_signal("sysv_signal");
+
+// A fault that is blocked ends the process at once, and with it the chance to name the instruction.
+int set_mask(MaskFunction& next, int how, const sigset_t* set, sigset_t* previous) {
+  if (!has_guard_rules || set == nullptr || how == SIG_UNBLOCK) return next(how, set, previous);
+  sigset_t open_to_faults = *set;
+  sigdelset(&open_to_faults, SIGSEGV);
+  return next(how, &open_to_faults, previous);
+}
 
 sighandler_t set_handler(SignalFunction& next, int number, sighandler_t handler, unsigned flags) {
   if (!is_fatal_signal(number) || handler == SIG_ERR) return next(number, handler);
@@ -49,6 +61,14 @@ WHOFREED_HOOK sighandler_t sysv_signal(int number, sighandler_t handler) noexcep
     __attribute__((alias("__sysv_signal")));
 WHOFREED_HOOK sighandler_t bsd_signal(int number, sighandler_t handler) noexcept
     __attribute__((alias("signal")));
+
+WHOFREED_HOOK int sigprocmask(int how, const sigset_t* set, sigset_t* previous) noexcept {
+  return set_mask(next_sigprocmask, how, set, previous);
+}
+
+WHOFREED_HOOK int pthread_sigmask(int how, const sigset_t* set, sigset_t* previous) noexcept {
+  return set_mask(next_pthread_sigmask, how, set, previous);
+}
 
 WHOFREED_HOOK int sigaltstack(const stack_t* stack, stack_t* previous) noexcept {
   const int result = next_sigaltstack(stack, previous);

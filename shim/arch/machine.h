@@ -42,6 +42,14 @@ struct Registers {
   void undo_call();
 };
 
+// For a page fault.
+inline bool is_write_fault(const ucontext_t& context) {
+  return (context.uc_mcontext.gregs[REG_ERR] & 2) != 0;
+}
+inline bool is_instruction_fetch(const ucontext_t& context) {
+  return (context.uc_mcontext.gregs[REG_ERR] & 16) != 0;
+}
+
 inline void spin_pause() { __builtin_ia32_pause(); }
 
 // Rises at a steady rate, and is quicker to read than a clock.

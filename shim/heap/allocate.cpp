@@ -1,11 +1,14 @@
 #include <cstring>
+#include <utility>
 
+#include "shim/guard/pages.h"
 #include "shim/heap/heap.h"
 #include "shim/heap/steps.h"
 #include "shim/loader/modules.h"
 #include "shim/process/module_watch.h"
 #include "shim/ranks/heap_summary.h"
 #include "shim/record/process_record.h"
+#include "shim/snapshots/snapshot.h"
 
 namespace whofreed {
 
@@ -18,8 +21,13 @@ void lose_track() {
 
 bool enter_block(const Call& call, uintptr_t address, const Request& request, Source source) {
   const Actor actor = call.actor();
-  if (backend.pads()) Guard(address, request.size).write();
   Label label = label_for(request.form, source);
+  if (source == Source::Guarded) {
+    Guard(address, request.size)
+        .write_until(end_of_guard({.address = address, .size = request.size, .label = label}));
+  } else if (backend.pads()) {
+    Guard(address, request.size).write();
+  }
   if (backend.pads() && source == Source::Next) label.qualifier |= glibc_header_digest(address);
   if (keeps_history()) note_change(call, heap, BlockChange::EndedUnseen, heap.ledger.find(address));
   if (!heap.ledger.insert(address, request.size, span_of(request.size), actor, label)) return false;
@@ -28,12 +36,30 @@ bool enter_block(const Call& call, uintptr_t address, const Request& request, So
   return true;
 }
 
-void* allocate_small(const Call& call, const Request& request) {
+namespace {
+
+[[gnu::noinline]] void* allocate_guarded(const Call& call, const Request& request, const ActiveRule& rule) {
+  uintptr_t block = take_guarded_block(request.size, request.alignment);
+  if (block != 0 && !enter_block(call, block, request, Source::Guarded))
+    retire_guarded_block(std::exchange(block, 0));
+  add_to(block != 0 ? rule.counters->guarded : rule.counters->passed_over, 1);
+  return pointer_to(block);
+}
+
+}  // namespace
+
+void* allocate_by_shim(const Call& call, const Request& request) {
+  if (is_snapshot_requested()) [[unlikely]] {
+    answer_snapshot_request();
+  }
   if (is_in_loader(call.caller().pc())) [[unlikely]] {
     watch_new_modules();
   }
   if (summarises_heap) [[unlikely]] {
     summarise_request(call, request.size);
+  }
+  if (const ActiveRule* rule = rule_that_guards(call, request.size)) [[unlikely]] {
+    if (void* block = allocate_guarded(call, request, *rule)) return block;
   }
   if (request.size > Backend::kLargestSmall || request.alignment > Backend::kLargestSmallAlignment ||
       call.is_nested() || this_thread.has_ended) [[unlikely]] {

@@ -14,7 +14,7 @@
 
 namespace whofreed {
 
-enum class Source : uint8_t { Next, Mimalloc };
+enum class Source : uint8_t { Next, Mimalloc, Guarded };
 
 // Until `choose`, it passes everything on unchanged.
 class Backend {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <utility>
 
+#include "shim/guard/pages.h"
 #include "shim/heap/heap.h"
 #include "shim/record/evidence.h"
 
@@ -25,7 +26,7 @@ struct Change {
 };
 
 Change guard_change(const Block& block) {
-  const size_t span = guarded_span(block.size);
+  const size_t span = end_of_guard(block) - block.address;
   if (!block.is_known() || !backend.pads() || !is_readable(block.end()) ||
       !is_readable(block.address + span - 1))
     return {};
@@ -34,7 +35,8 @@ Change guard_change(const Block& block) {
   size_t to = span;
   while (from < to && guard.is_intact_at(block.address + from)) ++from;
   while (from < to && guard.is_intact_at(block.address + to - 1)) --to;
-  return {from, to, from == block.size, from < to && to == span};
+  // Whatever went further than a guarded block's last byte met its fence.
+  return {from, to, from == block.size, from < to && to == span && !is_guarded(block)};
 }
 
 bool is_reported(const Block& block) { return (block.flags & kDamageReported) != 0; }
@@ -44,14 +46,16 @@ size_t widest_gap_beside(const Block& block) {
   return 512 + std::min<size_t>(block.size / 4, Backend::kLargestSmall);
 }
 
-Block block_before(const Block& block) {
+Block last_block_before(uintptr_t address, size_t reach) {
   Block nearest;
-  heap.ledger.for_each_overlapping(block.address - widest_gap_beside(block), block.address,
-                                   [&](const Block& other) {
-                                     if (other.end() < block.address && other.address > nearest.address)
-                                       nearest = other;
-                                   });
+  heap.ledger.for_each_overlapping(address - reach, address, [&](const Block& other) {
+    if (other.end() <= address && other.address > nearest.address) nearest = other;
+  });
   return nearest;
+}
+
+Block block_before(const Block& block) {
+  return last_block_before(block.address - 1, widest_gap_beside(block));
 }
 
 Block block_after(const Block& block) {
@@ -98,6 +102,7 @@ void report_overflow(Block block, Change change, trace::Moment moment, const Cal
   evidence.finding.moment = moment;
   evidence.finding.changed_from = change.from;
   evidence.finding.changed_to = change.to;
+  evidence.bytes_now = {pointer_to<char>(block.address + change.from), change.to - change.from};
   if (change.ran_through()) {
     evidence.finding.detail = trace::Detail::RanThrough;
     explain_blocks_after(block, evidence);
@@ -137,10 +142,53 @@ void report_changed_header(const Call& call, const Block& block) {
   evidence.add_context(trace::Role::Free, call.actor());
   evidence.finding.moment = trace::Moment::Free;
   evidence.finding.detail = trace::Detail::BeforeStart;
+  evidence.finding.changed_from = -sizeof(size_t);
+  evidence.bytes_now = {pointer_to<char>(block.address - sizeof(size_t)), sizeof(size_t)};
+  evidence.record();
+}
+
+// Only bytes that are known to have changed are shown: the rest of a block is the user's data.
+void record_with_change(Evidence& evidence, const Quarantine::Entry& entry) {
+  const LocatedChange change = entry.change();
+  evidence.finding.changed_from = change.from;
+  evidence.finding.changed_to = change.to;
+  if (change.is_exact) {
+    evidence.bytes_now = {pointer_to<char>(entry.address() + change.from), change.to - change.from};
+    evidence.bytes_before = {change.before.data(), change.to - change.from};
+  }
   evidence.record();
 }
 
 }  // namespace
+
+uintptr_t end_of_guard(const Block& block) {
+  const uintptr_t end = block.address + guarded_span(block.size);
+  return is_guarded(block) ? std::min(end, round_up(block.end(), kPageSize)) : end;
+}
+
+bool has_intact_guard(const Block& block) {
+  const Guard guard(block.address, block.size);
+  if (!is_guarded(block)) return guard.is_intact();
+  for (uintptr_t at = block.end(), end = end_of_guard(block); at != end; ++at) {
+    if (!guard.is_intact_at(at)) return false;
+  }
+  return true;
+}
+
+void check_live_block(uintptr_t address, trace::Moment moment) {
+  if (const Block block = heap.ledger.find(address); block.is_live()) check_guard(block, moment, nullptr);
+}
+
+Block block_at_or_before(uintptr_t address) {
+  constexpr size_t kJustPast = 64;
+  const GuardedRegion region = guarded_region_at(address);
+  const Block block = region.start != 0 ? heap.ledger.find(region.block) : heap.ledger.containing(address);
+  if (block.is_known() || address < 2 * kPageSize) return block;
+  // A long block is mapped by itself, so an overrun faults at the end of its last page.
+  const Block before = last_block_before(address, kPageSize + kJustPast);
+  return before.is_known() && address < round_up(before.end() + kJustPast, kPageSize) + kJustPast ? before
+                                                                                                  : Block{};
+}
 
 bool is_out_of_room_to_withhold(const Block& block) {
   return withheld_bytes.fetch_add(guarded_span(block.size)) > kMostWithheldBytes;
@@ -163,8 +211,8 @@ bool check_guard_at_free(const Call& call, const Block& block) {
   if (!call.can_report()) return true;
   // Only a page-aligned block can have its guard on a page that the program protected.
   const bool is_protected = block.address % kPageSize == 0 && !is_readable(block.end());
-  const bool is_sound = is_protected || Guard(block.address, block.size).is_intact() ||
-                        !check_guard(block, trace::Moment::Free, &call).at_end;
+  const bool is_sound =
+      is_protected || has_intact_guard(block) || !check_guard(block, trace::Moment::Free, &call).at_end;
   if (source_of(block) == Source::Next &&
       glibc_header_digest(block.address) != (block.label.qualifier & kHeaderDigestMask)) {
     report_changed_header(call, block);
@@ -173,7 +221,8 @@ bool check_guard_at_free(const Call& call, const Block& block) {
   return is_sound || is_out_of_room_to_withhold(block);
 }
 
-bool report_write_after_free(uintptr_t address, trace::Moment moment) {
+bool report_write_after_free(const Quarantine::Entry& entry, trace::Moment moment) {
+  const uintptr_t address = entry.address();
   const Block block = heap.ledger.find(address);
   const Change change = guard_change(block);
   if (block.is_freed() && !is_reported(block) && !blame_earlier_block(block, moment)) {
@@ -182,34 +231,9 @@ bool report_write_after_free(uintptr_t address, trace::Moment moment) {
     evidence.add_block(block);
     evidence.finding.moment = moment;
     if (change.ran_through()) explain_blocks_after(block, evidence);
-    evidence.record();
+    if (!evidence.counted_as_repeat()) record_with_change(evidence, entry);
   }
-  return is_out_of_room_to_withhold(block);
-}
-
-void check_all_blocks(trace::Moment moment) {
-  const ScanPause pause;
-  // The program may have protected pages, or kept them from a forked child.
-  ReadablePages readable;
-  if (backend.pads()) {
-    heap.ledger.for_each_live([&](const Block& block) {
-      if (readable.contains(block.end(), guarded_span(block.size) - block.size) &&
-          !Guard(block.address, block.size).is_intact()) {
-        check_guard(heap.ledger.find(block.address), moment, nullptr);
-      }
-    });
-  }
-  for (const Workspace* workspace = first_workspace(); workspace != nullptr; workspace = workspace->next) {
-    // A signal may have stopped this thread halfway through a change to its quarantine.
-    if (workspace == this_thread.workspace ? workspace->call != nullptr && moment == trace::Moment::Signal
-                                           : !ScanPause::is_still(*workspace))
-      continue;
-    workspace->quarantine.for_each([&](const Quarantine::Entry& entry) {
-      if (readable.contains(entry.address(), entry.checked_length()) && !entry.is_unchanged()) {
-        report_write_after_free(entry.address(), moment);
-      }
-    });
-  }
+  return moment == trace::Moment::QuarantineEnd && is_out_of_room_to_withhold(block);
 }
 
 }  // namespace whofreed

@@ -34,16 +34,24 @@ class Guard {
     store(last_, word_);
   }
 
+  void write_until(uintptr_t end) const {
+    for (uintptr_t address = first_; address != end; ++address) store(address, byte_at(address));
+  }
+
   [[nodiscard]] bool is_intact() const {
     return ((load(first_) ^ word_at_first()) | (load(before_last(2)) ^ word_) |
             (load(before_last(1)) ^ word_) | (load(last_) ^ word_)) == 0;
   }
 
   [[nodiscard]] bool is_intact_at(uintptr_t address) const {
-    return load<uint8_t>(address) == static_cast<uint8_t>(word_ >> 8 * (address % sizeof word_));
+    return load<uint8_t>(address) == byte_at(address);
   }
 
  private:
+  [[nodiscard]] uint8_t byte_at(uintptr_t address) const {
+    return static_cast<uint8_t>(word_ >> 8 * (address % sizeof word_));
+  }
+
   // There are 8 to 32 bytes, so four words that may overlap cover them without a branch. Only the first is
   // unaligned.
   [[nodiscard]] uint64_t word_at_first() const {

@@ -41,6 +41,8 @@ struct Release {
 
 inline Source source_of(const Block& block) { return static_cast<Source>(block.label.source); }
 
+inline bool is_guarded(const Block& block) { return source_of(block) == Source::Guarded; }
+
 // glibc keeps a block's length in the word before it, and aborts if that is damaged. A digest of it shares
 // the label's qualifier with the alignment. The lowest bit is left out, since it describes the block before.
 inline constexpr uint32_t kHeaderDigestMask = ~uint32_t{0xff};
@@ -55,8 +57,8 @@ inline size_t span_of(size_t size) {
   return backend.pads() && size <= PTRDIFF_MAX ? guarded_span(size) : size;
 }
 
-// Null if mimalloc does not serve this request.
-void* allocate_small(const Call& call, const Request& request);
+// Null if neither mimalloc nor guarded pages serve this request.
+void* allocate_by_shim(const Call& call, const Request& request);
 
 // Takes on what the allocator behind the shim gave for span_of(request.size) bytes, which may be null.
 void* adopt(const Call& call, void* block, const Request& request);
@@ -64,7 +66,7 @@ void* adopt(const Call& call, void* block, const Request& request);
 // `from_next(bytes)` asks the allocator behind the shim.
 template <typename FromNext>
 [[gnu::always_inline]] inline void* allocate(const Call& call, const Request& request, FromNext from_next) {
-  void* block = allocate_small(call, request);
+  void* block = allocate_by_shim(call, request);
   return block != nullptr ? block : adopt(call, from_next(span_of(request.size)), request);
 }
 

@@ -25,7 +25,7 @@ class Quarantine {
     [[gnu::always_inline]] Entry(uintptr_t address, size_t length, uint8_t source, Coverage coverage)
         : packed_(address << 16 | uint64_t{coverage} << 8 | source),
           length_(static_cast<uint32_t>(length)),
-          checksum_(checksum(address, checked_length())) {}
+          checksum_(survey(address, checked_length(), landmarks_)) {}
 
     [[nodiscard]] uintptr_t address() const { return packed_ >> 16; }
     [[nodiscard]] uint8_t source() const { return static_cast<uint8_t>(packed_); }
@@ -40,9 +40,13 @@ class Quarantine {
     [[nodiscard, gnu::always_inline]] bool is_unchanged() const {
       return checksum(address(), checked_length()) == checksum_;
     }
+    [[nodiscard]] LocatedChange change() const {
+      return locate_change(address(), checked_length(), checksum_, landmarks_);
+    }
 
    private:
     uint64_t packed_;
+    Landmarks landmarks_;
     uint32_t length_;
     uint32_t checksum_;
   };
@@ -92,6 +96,21 @@ class Quarantine {
       for (uint64_t index = ring->removed; index < ring->added; ++index)
         visit(ring->entries[index & index_mask_]);
     }
+  }
+
+  // From another thread, while this one goes on: whether `has_changed(entry)` held for one that was still
+  // here.
+  template <typename HasChanged>
+  [[nodiscard]] bool any_of_unsteadily(HasChanged has_changed) const {
+    const auto now = [](const uint64_t& counter) { return __atomic_load_n(&counter, __ATOMIC_ACQUIRE); };
+    for (const Ring* ring : {&small_, &large_}) {
+      // Newest first, so as to stop where the thread has got to.
+      for (uint64_t index = now(ring->added); index-- > now(ring->removed);) {
+        if (has_changed(Entry(ring->entries[index & index_mask_])) && index >= now(ring->removed))
+          return true;
+      }
+    }
+    return false;
   }
 
  private:

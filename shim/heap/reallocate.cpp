@@ -67,10 +67,11 @@ void* move_block(const Call& call, const Block& block, size_t size, bool is_soun
   if (summarises_heap) summarise_request(call, size);
   const bool is_sound = check_released(call, block, {});
   void* result = nullptr;
-  if (is_sound && !call.is_nested() && stays_in_small_block(block, size) &&
+  const bool may_stay = is_sound && rule_that_guards(call, size) == nullptr;
+  if (may_stay && !call.is_nested() && stays_in_small_block(block, size) &&
       enter_block(call, address, {size}, Source::Mimalloc)) {
     result = pointer;
-  } else if (is_sound && goes_to_next(block, size)) {
+  } else if (may_stay && goes_to_next(block, size)) {
     if (!backend.sees_all()) heap.ledger.erase(address);
     result = reallocate_by_next(call, address, size);
   } else {

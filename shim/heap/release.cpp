@@ -2,6 +2,7 @@
 
 #include "shim/base/lock.h"
 #include "shim/buffers/in_flight.h"
+#include "shim/guard/pages.h"
 #include "shim/heap/steps.h"
 #include "shim/loader/modules.h"
 #include "shim/pools/chunks.h"
@@ -24,7 +25,7 @@ struct Evict {
   SpareBlocks& spare_blocks;
   [[gnu::always_inline]] void operator()(Quarantine::Entry entry) const {
     if (!entry.is_unchanged()) [[unlikely]] {
-      if (!report_write_after_free(entry.address(), trace::Moment::QuarantineEnd)) return;
+      if (!report_write_after_free(entry, trace::Moment::QuarantineEnd)) return;
     }
     const auto source = static_cast<Source>(entry.source());
     if (source != Source::Mimalloc || !spare_blocks.keep(entry.address(), entry.length()))
@@ -103,6 +104,7 @@ bool check_released(const Call& call, const Block& block, Release how) {
 }
 
 void retire_block(const Call& call, const Block& block) {
+  if (is_guarded(block) && !call.is_nested()) return retire_guarded_block(block.address);
   if (call.is_nested()) {
     // The outer call may be inside mimalloc.
     if (source_of(block) == Source::Next) give_back(block.address, Source::Next);

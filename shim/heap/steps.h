@@ -1,6 +1,7 @@
 // The steps that allocate, release and reallocate are made of.
 #pragma once
 
+#include "shim/guard/rules.h"
 #include "shim/heap/damage.h"
 #include "shim/heap/heap.h"
 #include "shim/heap/mismatch.h"
@@ -17,6 +18,11 @@ void lose_track();
 
 inline Label label_for(Form form, Source source) {
   return {static_cast<uint8_t>(form.family), static_cast<uint8_t>(source), form.alignment_bits};
+}
+
+// Null for most. A foreign allocator's own functions must not be given blocks that are not its own.
+[[gnu::always_inline]] inline const ActiveRule* rule_that_guards(const Call& call, size_t size) {
+  return has_guard_rules && backend.pads() && !call.is_nested() ? rule_for(call, size) : nullptr;
 }
 
 // Gives a block its guard and enters it in the ledger. False if that has no room.

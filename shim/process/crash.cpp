@@ -5,6 +5,7 @@
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
 #include "shim/gpu/kernels.h"
+#include "shim/heap/damage.h"
 #include "shim/heap/heap.h"
 #include "shim/pools/running_calls.h"
 #include "shim/process/ending.h"
@@ -79,8 +80,7 @@ void record_crash(const siginfo_t& info, const ucontext_t& context) {
     if (!blame_pool_call(evidence, fault.registers, call_site)) {
       if (!blame_runtime_call(evidence, fault.registers, call_site))
         evidence.add_culprit(trace::Role::Call, call, {.thread = this_thread.id}, fault.registers);
-      // A block too long for the quarantine is unmapped when it is freed.
-      if (const Block block = heap.ledger.containing(evidence.finding.address); block.is_freed())
+      if (const Block block = block_at_or_before(evidence.finding.address); block.is_known())
         evidence.add_block(block);
     }
     evidence.record();

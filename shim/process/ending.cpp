@@ -1,7 +1,7 @@
 #include "shim/process/ending.h"
 
 #include "shim/base/lock.h"
-#include "shim/heap/damage.h"
+#include "shim/heap/sweep.h"
 #include "shim/history/history.h"
 #include "shim/mpi/job.h"
 #include "shim/process/settings.h"
@@ -10,6 +10,7 @@
 #include "shim/record/evidence.h"
 #include "shim/record/process_record.h"
 #include "shim/record/trace_file.h"
+#include "shim/snapshots/snapshot.h"
 #include "shim/tracking/handoffs.h"
 #include "shim/tracking/leaks.h"
 #include "shim/tracking/runtime_call.h"
@@ -40,6 +41,7 @@ void finish_trace(trace::End end, int value, trace::Moment moment, std::string_v
     flush_history();
     if (process_record().rank >= 0) flush_trace(Flush::NewRecords);
   });
+  suspend_snapshots();
   check_all_blocks(moment);
   if (options.leaks && end == trace::End::Exit) report_unfreed_blocks();
   if (end != trace::End::Signal) abort_if_asked();
@@ -86,6 +88,7 @@ void take_back_end() {
     process_record().checked = 0;
     flush_trace(Flush::NewRecords);
   });
+  resume_snapshots();
 }
 
 }  // namespace whofreed

@@ -5,6 +5,7 @@
 
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
+#include "shim/guard/access.h"
 #include "shim/loader/modules.h"
 #include "shim/loader/symbols.h"
 #include "shim/process/crash.h"
@@ -73,8 +74,9 @@ void on_fatal_signal(int number, siginfo_t* info, void* context) {
     record_termination(number, is_sent_by_another_process(*info) ? info->si_pid : 0);
     return die(number, info);
   }
-  const Action action = program_actions[number];
   const auto& interrupted = *static_cast<const ucontext_t*>(context);
+  if (handle_guarded_access(*info, interrupted)) return;
+  const Action action = program_actions[number];
   if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
     record_crash(*info, interrupted);
     return die(number, info);

@@ -12,6 +12,8 @@
 #include "shim/debugger/legend.h"
 #include "shim/gpu/activity.h"
 #include "shim/gpu/usage.h"
+#include "shim/guard/pages.h"
+#include "shim/guard/rules.h"
 #include "shim/heap/backend.h"
 #include "shim/history/history.h"
 #include "shim/loader/modules.h"
@@ -25,6 +27,7 @@
 #include "shim/record/evidence.h"
 #include "shim/record/process_record.h"
 #include "shim/record/trace_file.h"
+#include "shim/snapshots/snapshot.h"
 #include "shim/stacks/unwinder.h"
 #include "shim/threads/this_thread.h"
 #include "shim/tracking/handoffs.h"
@@ -84,6 +87,8 @@ void set_up() {
   if (is_idle) return;
   write_legend();
   Quarantine::set_cap(options.quarantine_bytes);
+  load_guard_rules();
+  if (has_guard_rules) prepare_guarded_pages();
   prepare_threads();
   watch_fatal_signals();
 }
@@ -94,14 +99,17 @@ void start_trace(bool forked) {
   if (fork_page.pid == 0) fork_page.pid = static_cast<int>(kernel(SYS_getpid));
   if (is_idle) return;
   const Rank rank = forked ? recorded_rank() : lineage.rank();  // while the parent's trace is still mapped
+  forget_snapshots();
   open_trace();
   reset_catalog();
   reset_evidence();
   reset_handoffs();
   const Module* library = backend.library() != nullptr ? module_of(*backend.library()) : nullptr;
   write_process_record(backend.kind(), library != nullptr ? library->path : "", forked, rank);
+  record_snapshots();
   open_history();
   reset_threads();
+  record_guard_rules();
   if (forked) {
     stop_heap_summary();
     gpu::reset_activity();
@@ -127,6 +135,7 @@ void ensure_started() {
     if (!forked) set_up();
     start_trace(forked);
     fork_page.started = true;
+    if (!is_idle) resume_snapshots();
   });
   this_thread.is_entering = false;
 }

@@ -4,8 +4,11 @@
 #include <cstdlib>
 #include <utility>
 
+#include "shim/base/fork_page.h"
+#include "shim/base/kernel.h"
 #include "shim/base/lock.h"
 #include "shim/base/word_map.h"
+#include "shim/checker/checker.h"
 #include "shim/debugger/legend.h"
 #include "shim/history/history.h"
 #include "shim/process/settings.h"
@@ -46,6 +49,11 @@ void Evidence::add_culprit(trace::Role role, const Function* function, Actor act
                            const Registers& registers) {
   add(role, function, actor);
   events_[event_count_ - 1].registers = &registers;
+}
+
+void Evidence::add_instruction(ThreadId thread, const Registers& registers) {
+  add_culprit(trace::Role::Call, nullptr, {.thread = thread}, registers);
+  sites_hash_ = combine(sites_hash_, registers.values[Registers::kPc]);
 }
 
 void Evidence::add_block(const Block& block) {
@@ -93,7 +101,9 @@ void Evidence::record() {
     return;
   if (!std::exchange(owes_abort, true)) note_stop_in_legend(finding);
   // A check of all blocks holds up other threads, so it ends first.
-  if (finding.moment != trace::Moment::Exit && finding.moment != trace::Moment::Exec) abort_if_asked();
+  if (finding.moment != trace::Moment::Exit && finding.moment != trace::Moment::Exec &&
+      finding.moment != trace::Moment::Snapshot)
+    abort_if_asked();
 }
 
 trace::Ref write_event(trace::Role role, const Function* function, Actor actor, const Registers* registers) {
@@ -117,6 +127,8 @@ trace::Ref Evidence::write() {
     finding.address = handle_in(finding.address);
     finding.block = handle_in(finding.block);
   }
+  finding.bytes_now = write_text(bytes_now);
+  finding.bytes_before = write_text(bytes_before);
   cite_module(static_cast<ModuleId>(finding.module));
   for (size_t index = 0; index < event_count_; ++index) {
     const Event& event = events_[index];
@@ -128,6 +140,7 @@ trace::Ref Evidence::write() {
 
 void abort_if_asked() {
   if (!std::exchange(owes_abort, false)) return;
+  if (is_checker()) return (void)kernel(SYS_kill, fork_page.pid.load(), SIGABRT);
   aborting_on_error = true;
   abort();
 }

@@ -21,6 +21,9 @@ class Evidence {
   // The call or instruction at fault, whose whole stack is still there. `function` may be null.
   void add_culprit(trace::Role role, const Function* function, Actor actor, const Registers& registers);
 
+  // The same for a load or a store.
+  void add_instruction(ThreadId thread, const Registers& registers);
+
   void set_allocator(const AllocatorKind& allocator) { allocator_ = &allocator; }
 
   // Sets the block, and adds its free if it has one and its allocation.
@@ -42,6 +45,8 @@ class Evidence {
   trace::Ref write();
 
   trace::Finding finding;
+  std::string_view bytes_now;
+  std::string_view bytes_before;
 
  private:
   struct Event {

@@ -2,8 +2,10 @@
 
 #include <atomic>
 
+#include "common/environment.h"
 #include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
+#include "shim/base/memory.h"
 #include "shim/process/settings.h"
 #include "shim/record/catalog.h"
 #include "shim/record/trace_file.h"
@@ -23,10 +25,36 @@ trace::Ref write_command() {
   return write_text(length > 0 ? std::string_view(arguments.data(), length) : program_invocation_name);
 }
 
+// From the environment, before the program can change it.
+std::string_view recording_flags() {
+  FixedText<kMaxCommandBytes> words;
+  for (const OptionSpec& spec : option_specs()) {
+    const std::string_view value = variable(spec.variable.data());
+    if (spec.flag.empty() || spec.variable == kOutputVariable || value.empty() || value == spec.default_value)
+      continue;
+    if (spec.value_name.empty()) {
+      words << spec.flag << '\0';
+      continue;
+    }
+    all_of_list(value, [&](std::string_view item) {
+      words << spec.flag << '\0' << item << '\0';
+      return true;
+    });
+  }
+  return keep_text(words.view());
+}
+
+trace::Ref write_folder() {
+  std::array<char, PATH_MAX> path;
+  return kernel(SYS_getcwd, path.data(), path.size()) > 0 ? write_text(path.data()) : 0;
+}
+
 }  // namespace
 
 void write_process_record(trace::Heap heap, std::string_view heap_library, bool forked, const Rank& rank) {
   const int pid = fork_page.pid;
+  static constinit std::string_view flags;
+  if (!forked) flags = recording_flags();
   recorded = 0;
   unrecorded = {.pid = static_cast<uint32_t>(pid),
                 .parent_pid = static_cast<uint32_t>(kernel(SYS_getppid)),
@@ -46,7 +74,9 @@ void write_process_record(trace::Heap heap, std::string_view heap_library, bool 
                 .world_size = rank.world_size,
                 .rank_source = rank.source,
                 .chosen_ranks = write_text(options.ranks.text()),
-                .leaks = options.leaks ? 1U : 0U};
+                .leaks = options.leaks ? 1U : 0U,
+                .options = write_text(flags),
+                .folder = write_folder()};
   recorded = append(unrecorded);
 }
 

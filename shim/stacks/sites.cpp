@@ -61,6 +61,7 @@ SiteId SiteTable::add(SiteHash hash, const Function& function, std::span<const t
   for (size_t index = 0; index < piece_count; ++index) {
     if ((site(id).pieces()[index] = add_piece(keys[index], piece(index))) == 0) return 0;
   }
+  if (watcher_ != nullptr) watcher_(id, function, frames);
   ran_out_ |= !by_hash_.add(hash.key(), id, [&](SiteId earlier) { return site(earlier).high_hash_bits; });
   return id;
 }

@@ -54,6 +54,11 @@ class SiteTable {
   // Gives 0 once there is no memory. `frames` is innermost first.
   SiteId add(SiteHash hash, const Function& function, std::span<const trace::Frame> frames);
 
+  // `watcher` is told of each later site before anybody can find it, under the lock.
+  using Watcher = void (*)(SiteId id, const Function& function, std::span<const trace::Frame> frames);
+  void watch_new_sites(Watcher watcher) { watcher_ = watcher; }
+  [[nodiscard]] bool has_watcher() const { return watcher_ != nullptr; }
+
   // Null for site 0.
   [[nodiscard]] const Function* function(SiteId id) const { return id != 0 ? site(id).function : nullptr; }
 
@@ -114,6 +119,7 @@ class SiteTable {
   uint32_t add_piece(uint64_t key, std::span<const trace::Frame> frames);
 
   SiteIndex by_hash_;
+  Watcher watcher_ = nullptr;
   alignas(64) size_t used_units_ = 0;
   bool ran_out_ = false;
   std::array<KnownPiece, size_t{1} << kKnownPieceBits> known_pieces_{};

@@ -53,7 +53,7 @@ void refresh_name(Thread& thread) {
     kernel(SYS_prctl, PR_GET_NAME, name.data());
   } else {
     const size_t length =
-        File(FixedText<48>("/proc/self/task/", thread.tid, "/comm").c_str(), O_RDONLY).read(name);
+        File(FixedText<48>("/proc/", thread.pid, "/task/", thread.tid, "/comm").c_str(), O_RDONLY).read(name);
     if (length == 0) return;
     name[length - 1] = '\0';  // the newline
   }
