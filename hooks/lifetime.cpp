@@ -7,6 +7,7 @@
 
 #include "shim/base/lock.h"
 #include "shim/history/history.h"
+#include "shim/leaks/leaks.h"
 #include "shim/loader/symbols.h"
 #include "shim/process/descendants.h"
 #include "shim/process/ending.h"
@@ -27,7 +28,10 @@ constinit Next<int(uid_t, uid_t)> next_setreuid("setreuid");
 constinit Next<int(uid_t, uid_t, uid_t)> next_setresuid("setresuid");
 constinit Next<int(const char*)> next_chroot("chroot");
 
-void record_exit(int status) { record_end(trace::End::Exit, status & 0xff); }
+void record_exit(int status) {
+  mark_exit_point();
+  record_end(trace::End::Exit, status & 0xff);
+}
 
 [[gnu::constructor]] void on_load() {
   ensure_started();

@@ -3,6 +3,7 @@
 
 #include "hooks/export.h"
 #include "shim/guard/rules.h"
+#include "shim/leaks/leaks.h"
 #include "shim/loader/symbols.h"
 #include "shim/process/fatal_signals.h"
 #include "shim/process/start.h"
@@ -72,6 +73,7 @@ WHOFREED_HOOK int pthread_sigmask(int how, const sigset_t* set, sigset_t* previo
 
 WHOFREED_HOOK int sigaltstack(const stack_t* stack, stack_t* previous) noexcept {
   const int result = next_sigaltstack(stack, previous);
+  if (result == 0 && stack != nullptr) programs_signal_stack = stack->ss_sp;
   if (result == 0 && previous != nullptr && is_shim_signal_stack(*previous))
     *previous = {.ss_flags = SS_DISABLE};
   return result;

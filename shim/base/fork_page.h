@@ -16,7 +16,8 @@ struct alignas(kPageSize) ForkPage {
   std::atomic<int> has_checker;  // the kernel clears it when the checker ends
   std::atomic<int> checker_pid;  // until it has been waited for
   alignas(64) std::atomic<uintptr_t> lock_holder;
-  alignas(64) std::atomic<int> scanners;  // threads that are checking every block
+  alignas(64) std::atomic<int> scanners;           // threads that are checking every block
+  alignas(64) std::atomic<uint64_t> realloc_gate;  // see shim/leaks
 };
 
 extern ForkPage fork_page;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "shim/base/kernel.h"
+#include "shim/leaks/claimed_mappings.h"
 #include "shim/process/settings.h"
 #include "shim/record/process_record.h"
 
@@ -73,6 +74,7 @@ bool Backend::load_mimalloc() {
       // Its search for NUMA nodes would change errno inside a malloc that succeeds.
       Substitute(
           "access", +[](const char* path, int mode) { return kernel(SYS_faccessat, AT_FDCWD, path, mode); }),
+      Substitute("mmap", leaks::claiming_mmap), Substitute("munmap", leaks::disowning_munmap),
       Substitute("environ", &no_environment)};
   return mimalloc_.load(WHOFREED_MIMALLOC_PATH, substitutes, mimalloc_storage) &&
          mimalloc_.bind(mi_heap_malloc_, "mi_heap_malloc") && mimalloc_.bind(mi_free_, "mi_free") &&

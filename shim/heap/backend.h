@@ -74,6 +74,8 @@ class Backend {
   // Whether the memory is still the heap's, though no block may be there.
   [[nodiscard]] bool holds(uintptr_t address) const;
 
+  [[nodiscard]] uintptr_t first_break() const { return first_break_; }
+
   // For when mimalloc's own data may be unsound. Its blocks stay valid, but are never reused.
   void abandon_mimalloc() { uses_mimalloc_ = false; }
 

@@ -7,6 +7,7 @@
 
 #include "shim/heap/backend.h"
 #include "shim/heap/guard.h"
+#include "shim/leaks/new_blocks.h"
 #include "shim/tracking/allocator.h"
 
 namespace whofreed {
@@ -67,7 +68,11 @@ void* adopt(const Call& call, void* block, const Request& request);
 template <typename FromNext>
 [[gnu::always_inline]] inline void* allocate(const Call& call, const Request& request, FromNext from_next) {
   void* block = allocate_by_shim(call, request);
-  return block != nullptr ? block : adopt(call, from_next(span_of(request.size)), request);
+  if (block == nullptr) block = adopt(call, from_next(span_of(request.size)), request);
+  if (options.leaks && block != nullptr) [[unlikely]] {
+    leaks::prepare_new_block(call, block, request.zeroed ? 0 : request.size);
+  }
+  return block;
 }
 
 [[gnu::always_inline]] inline void* allocate(const Call& call, const Request& request) {

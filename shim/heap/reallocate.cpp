@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "shim/heap/steps.h"
+#include "shim/leaks/realloc_gate.h"
 #include "shim/pools/chunks.h"
 #include "shim/ranks/heap_summary.h"
 
@@ -59,6 +60,7 @@ void* move_block(const Call& call, const Block& block, size_t size, bool is_soun
     release(call, pointer, {});
     return nullptr;
   }
+  const leaks::ReallocPass pass;
   const Block block = win_block(call, heap, address);
   if (!block.is_live()) [[unlikely]] {
     return refuse_release(call, address, block, {}) ? replace_bad_block(call, address, size)

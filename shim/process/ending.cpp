@@ -3,6 +3,7 @@
 #include "shim/base/lock.h"
 #include "shim/heap/sweep.h"
 #include "shim/history/history.h"
+#include "shim/leaks/leaks.h"
 #include "shim/mpi/job.h"
 #include "shim/process/settings.h"
 #include "shim/process/start.h"
@@ -12,7 +13,6 @@
 #include "shim/record/trace_file.h"
 #include "shim/snapshots/snapshot.h"
 #include "shim/tracking/handoffs.h"
-#include "shim/tracking/leaks.h"
 #include "shim/tracking/runtime_call.h"
 
 namespace whofreed {
@@ -43,7 +43,7 @@ void finish_trace(trace::End end, int value, trace::Moment moment, std::string_v
   });
   suspend_snapshots();
   check_all_blocks(moment);
-  if (options.leaks && end == trace::End::Exit) report_unfreed_blocks();
+  if (options.leaks && (end == trace::End::Exit || moment == trace::Moment::Signal)) search_for_leaks(moment);
   if (end != trace::End::Signal) abort_if_asked();
   aside([&] {
     process_record().exec_target = write_text(exec_target);

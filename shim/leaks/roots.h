@@ -1,0 +1,13 @@
+// A root is any memory that is not known to be something else. A mistake then hides a leak, and makes none
+// up.
+#pragma once
+
+#include "shim/leaks/marker.h"
+#include "shim/leaks/stopped_threads.h"
+
+namespace whofreed::leaks {
+
+// False if some could not be read. Needs the lock and the side stack.
+bool scan_roots(AddressSpace& space, const BlockIndex& blocks, const StoppedThreads& threads, Marker& marker);
+
+}  // namespace whofreed::leaks
