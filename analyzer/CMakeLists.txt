@@ -15,11 +15,12 @@ whofreed_unite_folders(whofreed_report)
 target_compile_definitions(whofreed_report PRIVATE WHOFREED_VERSION="${PROJECT_VERSION}")
 target_link_libraries(whofreed_report
   PUBLIC whofreed_common CLI11::CLI11 fmt::fmt spdlog::spdlog
-  PRIVATE whofreed_pool_advice nlohmann_json::nlohmann_json PkgConfig::libdw PkgConfig::compression
+  PRIVATE whofreed_html_page whofreed_pool_advice nlohmann_json::nlohmann_json PkgConfig::libdw PkgConfig::compression
     Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(launch)
 add_subdirectory(pools)
+add_subdirectory(render/html/page)
 
 add_executable(whofreed_command main.cpp crash_report.cpp)
 target_compile_definitions(whofreed_command PRIVATE WHOFREED_VERSION="${PROJECT_VERSION}" BOOST_STACKTRACE_LINK)
