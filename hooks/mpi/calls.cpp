@@ -3,6 +3,7 @@
 
 #include "hooks/mpi/completions.h"
 #include "hooks/mpi/moves.h"
+#include "shim/leaks/mpi_handles.h"
 #include "shim/mpi/job.h"
 #include "shim/mpi/memory.h"
 #include "shim/process/ending.h"
@@ -37,6 +38,15 @@ using trace::MpiState;
       take_back_fatal_error();
       record_end(trace::End::MpiAbort, static_cast<int>(frame.argument(1)));
       break;
+    case Action::MakeHandle:
+      state.place = frame.argument(hook.signature.new_handle);
+      break;
+    case Action::FreeHandle:
+      if (frame.argument(0) != 0) leaks::note_freed_handle(hook.library->handle_in(frame.argument(0), 0));
+      break;
+    case Action::NumberHandle:
+      state.place = hook.library->handle_from(frame.argument(0));
+      break;
     default:
       break;
   }
@@ -49,6 +59,8 @@ using trace::MpiState;
   switch (hook.signature.action) {
     case Action::AllocMem:
       return enter_memory(hook.function, frame.caller(), load(state.place), state.size);
+    case Action::MakeHandle:
+      return leaks::note_new_handle(hook.function, frame.caller(), library.handle_in(state.place, 0));
     case Action::InitSession:
       enforce_claims(true);
       return library.open();
@@ -113,6 +125,8 @@ void whofreed_after_mpi_call(Interception& frame) {
     mpi::after_completion(frame, state, succeeded);
   } else if (mpi::hook_of(frame).signature.action == mpi::Action::HandleError) {
     mpi::take_back_fatal_error();
+  } else if (mpi::hook_of(frame).signature.action == mpi::Action::NumberHandle) {
+    leaks::note_fortran_handle(state.place, static_cast<uint32_t>(frame.result));
   } else if (succeeded && mpi::hook_of(frame).signature.action > mpi::Action::Start) {
     mpi::after_rare_call(frame, state);
   }

@@ -24,6 +24,10 @@ enum class Action : uint8_t {
   Abort,
   HandleError,
   Other,
+  // These are hooked only under --leaks.
+  MakeHandle,
+  FreeHandle,
+  NumberHandle,
 };
 
 // On which processes a buffer counts.
@@ -76,6 +80,7 @@ struct Signature {
   Position message = -1;  // its address
   Position status = -1;   // or an array of them
   Position new_request = -1;
+  Position new_handle = -1;  // its address
 
   Position request_count = -1;
   Position requests = -1;  // their address, even for one

@@ -4,6 +4,7 @@
 
 #include "common/fixed_text.h"
 #include "hooks/mpi/hook.h"
+#include "shim/process/settings.h"
 #include "shim/record/process_record.h"
 
 namespace whofreed {
@@ -19,6 +20,7 @@ class Search {
   Search(const RuntimeSymbols& symbols, Library& library) : symbols_(symbols), library_(library) {}
 
   void hook_row(const Row& row) {
+    if (row.action >= Action::MakeHandle && !options.leaks) return;
     const Signature blocking = signature_of(row);
     hook_widths(Name(row.name), blocking);
     if (row.action != Action::Move) return;
