@@ -18,6 +18,10 @@ namespace {
 // share a finding. Past the second, only the owners' counters grow.
 constexpr size_t kExactPairs = 2048;
 constexpr size_t kAllPairs = 8192;
+// A pair of stacks gets a further finding for each pair of threads, until there are this many of those. A job
+// has a trace for every rank, so a rank has fewer.
+constexpr size_t kFurtherFindings = 512;
+constexpr size_t kFurtherFindingsOfRank = 64;
 
 // A busier pair is counted in batches, of which a kill loses the last. Pairs that share a batch rarely swap
 // it.
@@ -28,6 +32,9 @@ constexpr uint64_t kBatchOdds = 64;
 constinit WordMap exact_pairs;
 constinit WordMap rough_pairs;
 constinit std::atomic<bool> is_full;
+// By the first finding of the same stacks, and the digest of other threads.
+constinit WordMap further_findings;
+constinit std::atomic<bool> has_all_further;
 alignas(64) constinit std::atomic<uint64_t> pool_handoffs;
 
 uint64_t pair_key(uint32_t allocated, uint32_t freed) {
@@ -38,16 +45,25 @@ uint64_t rough_key(SiteId allocated, SiteId freed) {
 }
 uint32_t digest(ThreadId owner, ThreadId freer) { return owner << 16 ^ owner >> 16 ^ freer; }
 
-// Gives the finding, or null if the pair is new.
+uint64_t with_threads(uint64_t finding, Actor allocated, Actor freed) {
+  return uint64_t{digest(allocated.thread, freed.thread)} << 32 | static_cast<trace::Ref>(finding);
+}
+
+uint64_t first_with_stacks(Actor allocated, Actor freed) {
+  const uint64_t exact = exact_pairs.find(pair_key(allocated.site, freed.site));
+  return exact != 0 ? exact : rough_pairs.find(rough_key(allocated.site, freed.site));
+}
+
+// Gives the finding, or null if these stacks or threads are to get a new one.
 trace::Finding* count_repeat(Actor allocated, Actor freed) {
-  uint64_t known = exact_pairs.find(pair_key(allocated.site, freed.site));
-  if (known == 0) known = rough_pairs.find(rough_key(allocated.site, freed.site));
-  if (known == 0) return nullptr;
-  auto& finding = record_at<trace::Finding>(static_cast<trace::Ref>(known));
+  const uint64_t first = first_with_stacks(allocated, freed);
+  if (first == 0) return nullptr;
+  const uint64_t key = with_threads(first, allocated, freed);
+  const uint64_t own = key == first ? first : further_findings.find(key);
+  if (own == 0 && !has_all_further && !is_full) return nullptr;
+  auto& finding = record_at<trace::Finding>(static_cast<trace::Ref>(own != 0 ? own : first));
   add_to(finding.count, 1);
-  if (known >> 32 != digest(allocated.thread, freed.thread)) {
-    std::atomic_ref(finding.detail).store(trace::Detail::ManyThreads, std::memory_order_relaxed);
-  }
+  if (own == 0) std::atomic_ref(finding.detail).store(trace::Detail::ManyThreads, std::memory_order_relaxed);
   return &finding;
 }
 
@@ -69,15 +85,27 @@ bool is_runtimes_own(const Allocator& allocator, Actor allocated, Actor freed) {
          ((mpi_call.function() != nullptr || gpu_call.function() != nullptr) && &allocator == &heap);
 }
 
-void write_first(const Allocator& allocator, const Block& block) {
+trace::Ref write_finding(const Allocator& allocator, const Block& block) {
   Evidence evidence(trace::Kind::CrossThreadFree, allocator, block.address);
   if (allocator.is_pool)
     note_latest(evidence.finding, allocator, block.address, block.allocated, block.freed);
   evidence.finding.severity = trace::Severity::Note;
   evidence.finding.owner_frees = sites.owner_frees(block.allocated.site);
   evidence.add_block(block);
-  const trace::Ref ref = evidence.write();
-  const uint64_t value = uint64_t{digest(block.allocated.thread, block.freed.thread)} << 32 | ref;
+  return evidence.write();
+}
+
+void write_further(const Allocator& allocator, const Block& block, uint64_t first) {
+  const trace::Ref ref = write_finding(allocator, block);
+  const size_t most = process_record().rank >= 0 ? kFurtherFindingsOfRank : kFurtherFindings;
+  const bool is_kept =
+      ref != 0 && further_findings.store(with_threads(first, block.allocated, block.freed), ref);
+  if (!is_kept || further_findings.size() >= most) has_all_further = true;
+}
+
+void write_first(const Allocator& allocator, const Block& block) {
+  const trace::Ref ref = write_finding(allocator, block);
+  const uint64_t value = with_threads(ref, block.allocated, block.freed);
   if (ref != 0 && exact_pairs.size() < kExactPairs) {
     exact_pairs.store(pair_key(block.allocated.site, block.freed.site), value);
   } else if (ref != 0) {
@@ -116,11 +144,13 @@ void count_handoff(const Allocator& allocator, uintptr_t address, size_t size, A
   if (is_full) return;
   aside([&] {
     if (count_repeat(allocated, freed) != nullptr) return;
-    write_first(allocator, {.address = address,
-                            .size = size,
-                            .state = Block::State::Freed,
-                            .allocated = allocated,
-                            .freed = freed});
+    const Block block{.address = address,
+                      .size = size,
+                      .state = Block::State::Freed,
+                      .allocated = allocated,
+                      .freed = freed};
+    const uint64_t first = first_with_stacks(allocated, freed);
+    first != 0 ? write_further(allocator, block, first) : write_first(allocator, block);
   });
 }
 
@@ -138,7 +168,9 @@ void settle_handoffs() {
 void reset_handoffs() {
   exact_pairs.clear();
   rough_pairs.clear();
+  further_findings.clear();
   is_full = false;
+  has_all_further = false;
   if (this_thread.workspace != nullptr) {
     for (HandoffBatch& batch : this_thread.workspace->handoffs) batch.drop();
   }
