@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analyzer/ci/choose.h"
 #include "analyzer/coverage.h"
 #include "analyzer/findings/finding.h"
 #include "analyzer/gpu/use.h"
@@ -30,12 +31,21 @@ class Report {
   // Sentences on trace files and binaries that could not be used whole, and on options that missed their aim.
   [[nodiscard]] std::vector<std::string> notices() const;
   [[nodiscard]] size_t count(trace::Severity severity) const;
+  [[nodiscard]] const Hidden& hidden() const { return hidden_; }
+  [[nodiscard]] const FailOn& fail_on() const { return fail_on_; }
+  // How many findings fail the run.
+  [[nodiscard]] size_t failures() const;
   [[nodiscard]] Verdict verdict() const;
+  // The same with failures in place of errors: what the exit status tells.
+  [[nodiscard]] Verdict outcome() const;
 
  private:
   Trace trace_;
   Symbolizer symbolizer_;
   std::vector<Job> jobs_;
+  FailOn fail_on_;
+  std::vector<std::string> option_notices_;
+  Hidden hidden_;
   std::vector<Finding> findings_;
   std::vector<PoolUse> pools_;
   GpuUse gpu_;

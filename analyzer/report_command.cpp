@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "analyzer/ci/options.h"
 #include "analyzer/render/formats.h"
 #include "common/options.h"
 
@@ -42,14 +43,17 @@ void add_report_options(CLI::App& command, ReportOptions& options) {
                                         "What a free by another thread than the owner is")
       ->check(CLI::IsMember(choices))
       ->default_str(choices.front());
+  add_ci_options(command, options);
 }
 
 void add_report_command(CLI::App& app, int& status) {
   const auto request = std::make_shared<Request>();
   CLI::App& command =
       *app.add_subcommand("report", "Explain the trace of a finished, crashed or running program");
-  command.footer("Exits with 0 if there are no errors, 1 if there are, and 2 if it cannot tell.");
+  command.footer(
+      "Exits with 1 if there are errors, or what --fail-on names; else with 0, or 2 if it cannot tell.");
   add_report_options(command, request->options);
+  command.get_option("--gen-suppressions")->expected(0, 1);
   CLI::Option* run =
       command.add_option("--run", request->selection.run, "Report only this run")->type_name("ID");
   command.add_flag("--all-runs", request->selection.all_runs, "Merge all runs in the trace")->excludes(run);

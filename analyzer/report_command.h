@@ -19,7 +19,8 @@ void add_report_options(CLI::App& command, ReportOptions& options);
 void add_report_command(CLI::App& app, int& status);
 
 // Reads the files and folders in `traces` and writes their report to `out`, flushed. Throws
-// std::runtime_error with one line for the user if either fails.
+// std::runtime_error with one line for the user if either fails. The verdict is Errors if a finding fails the
+// run.
 Verdict write_report(const std::vector<std::filesystem::path>& traces, const TraceSelection& selection,
                      const ReportOptions& options, std::FILE* out);
 

@@ -1,18 +1,45 @@
 // What the user asks of a report, and its answer in a word.
 #pragma once
 
+#include <set>
 #include <string>
+#include <vector>
 
+#include "analyzer/suppressions/suppression.h"
 #include "analyzer/symbols/search.h"
 
 namespace whofreed {
 
 enum class CrossThread { Note, Error, Off };
 
+// A finding must pass each that is not empty.
+struct Filters {
+  std::set<trace::Kind> kinds;
+  std::string ranks;              // "0,4-7"
+  std::set<std::string> threads;  // numbers, and names with wildcards
+
+  [[nodiscard]] bool any() const { return !kinds.empty() || !ranks.empty() || !threads.empty(); }
+};
+
+// Which findings fail the run.
+struct FailOn {
+  std::set<trace::Severity> severities{trace::Severity::Error};
+  std::set<trace::Kind> kinds;
+
+  bool operator==(const FailOn&) const = default;
+  [[nodiscard]] bool covers(const trace::Finding& facts) const {
+    return severities.contains(facts.severity) || kinds.contains(facts.kind);
+  }
+};
+
 struct ReportOptions {
   std::string format = "text";
   CrossThread cross_thread = CrossThread::Note;
   SymbolSearch symbols;
+  Filters filters;
+  FailOn fail_on;
+  std::vector<report::Suppression> suppressions;
+  std::string generated_suppressions;  // the file to write, if any
 };
 
 // Which of the files count. With nothing set they must all be of one run.

@@ -23,6 +23,11 @@ const report::Format& format_named(const std::string& name) {
   throw std::runtime_error("there is no report format '" + name + "'");
 }
 
+void write_all(const std::string& text, std::FILE* out, const std::string& what) {
+  if (out == nullptr || std::fwrite(text.data(), 1, text.size(), out) != text.size() || std::fflush(out) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot write " + what);
+}
+
 }  // namespace
 
 Verdict write_report(const std::vector<std::filesystem::path>& traces, const TraceSelection& selection,
@@ -30,12 +35,13 @@ Verdict write_report(const std::vector<std::filesystem::path>& traces, const Tra
   const report::Format& format = format_named(options.format);
   const report::Report report(report::load_trace(traces, selection), options);
   std::error_code no_current_folder;
-  const std::string text =
-      format.render(report, {wants_colour(out), std::filesystem::current_path(no_current_folder)});
-  if (std::fwrite(text.data(), 1, text.size(), out) != text.size() || std::fflush(out) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write the report");
+  const report::Display display{wants_colour(out), std::filesystem::current_path(no_current_folder)};
+  write_all(format.render(report, display), out, "the report");
+  if (const std::string& path = options.generated_suppressions; !path.empty()) {
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "w"), &std::fclose);
+    write_all(report::render_suppressions(report, display), file.get(), path);
   }
-  return report.verdict();
+  return report.outcome();
 }
 
 }  // namespace whofreed

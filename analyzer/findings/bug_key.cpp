@@ -84,9 +84,13 @@ size_t span_of(const CallPath& path, size_t wanted) {
   return length;
 }
 
-std::string key_of(const CallPath& path, size_t length) {
+Places first_places(const CallPath& path, size_t length) {
+  return {path.frames.begin(), path.frames.begin() + static_cast<ptrdiff_t>(length)};
+}
+
+std::string key_of(const Places& places) {
   std::string key;
-  for (size_t i = 0; i < length; ++i) key += place_key(*path.frames[i]);
+  for (const Frame* frame : places) key += place_key(*frame);
   return key;
 }
 
@@ -118,16 +122,16 @@ std::optional<size_t> parting_frame(const CallPath& path, const std::vector<Call
   return std::nullopt;
 }
 
-// A key for each path that leaves out the callers that all share: those only led to the bug.
-std::vector<std::string> keys_within_shared_call(const std::vector<CallPath>& paths) {
-  std::vector<std::string> keys;
+// Each path without the callers that all share: those only led to the bug.
+std::vector<Places> places_within_shared_call(const std::vector<CallPath>& paths) {
+  std::vector<Places> places;
   for (const CallPath& path : paths) {
     const size_t length = span_of(path, kPathFrames);
     const auto parting = parting_frame(path, paths);
-    keys.push_back(parting ? key_of(path, std::min(length, *parting)) + place_key(*path.frames[*parting])
-                           : key_of(path, length));
+    places.push_back(first_places(path, std::min(length, parting.value_or(length))));
+    if (parting) places.back().push_back(path.frames[*parting]);
   }
-  return keys;
+  return places;
 }
 
 CallPath path_of(const Finding& finding, Role role) {
@@ -135,58 +139,56 @@ CallPath path_of(const Finding& finding, Role role) {
   return event != nullptr ? path_of(*event->stack) : CallPath{};
 }
 
-std::string site_key(const Finding& finding, Role role) {
+Places site_of(const Finding& finding, Role role) {
   const Event* event = finding.event(role);
-  if (event == nullptr) return "";
+  if (event == nullptr) return {};
+  const CallPath path = path_of(*event->stack);
   // In a stripped program, the static CUDA runtime's frames cannot be told from the program's own.
-  if (is_driver_function(event->function)) {
-    const CallPath path = path_of(*event->stack);
-    if (!path.frames.empty() && path.frames.front()->function.empty())
-      return key_of(path, path.frames.size());
-  }
-  return report::site_key(*event->stack);
+  if (is_driver_function(event->function) && !path.frames.empty() && path.frames.front()->function.empty())
+    return path.frames;
+  return first_places(path, span_of(path, 1));
 }
 
-std::vector<std::string> double_free_keys(const Finding& finding) {
+std::vector<Places> double_free_places(const Finding& finding) {
   std::vector<CallPath> paths{path_of(finding, Role::BadFree), path_of(finding, Role::Free)};
-  std::vector<std::string> keys = keys_within_shared_call(paths);
+  std::vector<Places> places = places_within_shared_call(paths);
   // If one piece of code made both calls, only the allocation tells this bug from another.
-  if (keys[0] == keys[1]) {
+  if (key_of(places[0]) == key_of(places[1])) {
     paths.push_back(path_of(finding, Role::Alloc));
-    keys = keys_within_shared_call(paths);
-    keys.push_back(site_key(finding, Role::Alloc));
+    places = places_within_shared_call(paths);
+    places.push_back(site_of(finding, Role::Alloc));
   }
   // Racing frees swap their roles.
-  if (keys[1] < keys[0]) std::swap(keys[0], keys[1]);
-  return keys;
-}
-
-std::vector<std::string> code_keys(const Finding& finding) {
-  switch (finding.facts.kind) {
-    case Kind::DoubleFree:
-      return double_free_keys(finding);
-    case Kind::Overflow:
-      // Its free only tells where the damage was noticed.
-      return {site_key(finding, Role::Alloc), site_key(finding, Role::Call)};
-    case Kind::Leak:
-      return {site_key(finding, Role::Alloc)};
-    case Kind::WriteAfterFree:
-      if (!finding.lacks_writer()) break;
-      return keys_within_shared_call({path_of(finding, Role::Free), path_of(finding, Role::Alloc)});
-    case Kind::Crash:
-      // Which block lies near a stray address may be chance.
-      if (!finding.is_failed_pool_call()) return {site_key(finding, Role::Call)};
-      break;
-    default:
-      break;
-  }
-  return {site_key(finding, Role::BadFree), site_key(finding, Role::Free), site_key(finding, Role::Alloc),
-          site_key(finding, Role::Call)};
+  if (key_of(places[1]) < key_of(places[0])) std::swap(places[0], places[1]);
+  return places;
 }
 
 }  // namespace
 
-std::string bug_key(const Finding& finding) {
+std::vector<Places> places_of(const Finding& finding) {
+  switch (finding.facts.kind) {
+    case Kind::DoubleFree:
+      return double_free_places(finding);
+    case Kind::Overflow:
+      // Its free only tells where the damage was noticed.
+      return {site_of(finding, Role::Alloc), site_of(finding, Role::Call)};
+    case Kind::Leak:
+      return {site_of(finding, Role::Alloc)};
+    case Kind::WriteAfterFree:
+      if (!finding.lacks_writer()) break;
+      return places_within_shared_call({path_of(finding, Role::Free), path_of(finding, Role::Alloc)});
+    case Kind::Crash:
+      // Which block lies near a stray address may be chance.
+      if (!finding.is_failed_pool_call()) return {site_of(finding, Role::Call)};
+      break;
+    default:
+      break;
+  }
+  return {site_of(finding, Role::BadFree), site_of(finding, Role::Free), site_of(finding, Role::Alloc),
+          site_of(finding, Role::Call)};
+}
+
+std::string nature_of(const Finding& finding) {
   const trace::Finding& facts = finding.facts;
   const auto detail =
       finding.is(Kind::MismatchedFree) || finding.is_indirect_leak() ? facts.detail : trace::Detail::None;
@@ -195,15 +197,20 @@ std::string bug_key(const Finding& finding) {
       finding.is_wild_free() && finding.process->has_rank() ? trace::Where::Unknown : facts.where;
   // An interpreter makes all its calls from one place.
   const Event* call = finding.event(Role::Call);
-  return fmt::format(
-      "{} {} {} {} {} {} {} {}|{}", static_cast<int>(facts.kind), static_cast<int>(facts.severity),
-      static_cast<int>(where), static_cast<int>(detail), facts.signal, facts.status, finding.allocator,
-      finding.called_api() != Api::None ? call->function : "", fmt::join(code_keys(finding), "|"));
+  return fmt::format("{} {} {} {} {} {} {}", static_cast<int>(facts.kind), static_cast<int>(where),
+                     static_cast<int>(detail), facts.signal, facts.status, finding.allocator,
+                     finding.called_api() != Api::None ? call->function : "");
+}
+
+std::string bug_key(const Finding& finding) {
+  std::string key = fmt::format("{} {}", static_cast<int>(finding.facts.severity), nature_of(finding));
+  for (const Places& places : places_of(finding)) key += '|' + key_of(places);
+  return key;
 }
 
 std::string site_key(const Stack& stack) {
   const CallPath path = path_of(stack);
-  return key_of(path, span_of(path, 1));
+  return key_of(first_places(path, span_of(path, 1)));
 }
 
 const Frame* site_frame(const Stack& stack) {

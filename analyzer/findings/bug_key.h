@@ -7,6 +7,12 @@
 
 namespace whofreed::report {
 
+using Places = std::vector<const Frame*>;
+
+// The two halves of what makes a bug: what went wrong, and for each call that matters, where it was made.
+std::string nature_of(const Finding& finding);
+std::vector<Places> places_of(const Finding& finding);
+
 // Equal for occurrences of one bug, whatever their threads, processes and load addresses.
 std::string bug_key(const Finding& finding);
 

@@ -131,6 +131,8 @@ struct Finding {
   std::map<const Process*, Handoff> latest;
   std::optional<Lead> lead;
   std::optional<Rerun> rerun;
+  std::map<const Stack*, Event> culprits;  // of all occurrences
+  std::string fingerprint;
 
   [[nodiscard]] bool is(trace::Kind kind) const { return facts.kind == kind; }
   [[nodiscard]] bool is_on_heap() const { return allocator.empty() || allocator == "heap"; }
@@ -175,6 +177,15 @@ struct Finding {
   [[nodiscard]] const Event* event(trace::Role role) const {
     const auto found = std::find_if(events.begin(), events.end(), [&](auto& e) { return e.role == role; });
     return found != events.end() ? &*found : nullptr;
+  }
+  // The event that is most to blame, if there is any.
+  [[nodiscard]] const Event* culprit() const {
+    using trace::Role;
+    const bool is_about_free = is(trace::Kind::CrossThreadFree) || is(trace::Kind::WriteAfterFree);
+    for (const Role role : {Role::BadFree, Role::Call, is_about_free ? Role::Free : Role::Alloc}) {
+      if (const Event* found = event(role)) return found;
+    }
+    return nullptr;
   }
   [[nodiscard]] const Event* last_free() const {
     const Event* bad_free = event(trace::Role::BadFree);

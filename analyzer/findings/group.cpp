@@ -74,6 +74,8 @@ std::vector<Finding> group_findings(const std::vector<Finding>& occurrences) {
       merge(bugs[entry->second], occurrence);
     }
     add_threads(bugs[entry->second], occurrence);
+    if (const Event* culprit = occurrence.culprit())
+      bugs[entry->second].culprits.try_emplace(culprit->stack, *culprit);
     const Event* alloc = occurrence.event(trace::Role::Alloc);
     if (alloc != nullptr && occurrence.facts.owner_frees != 0 &&
         counted_stacks.emplace(entry->second, occurrence.process, alloc->stack).second) {

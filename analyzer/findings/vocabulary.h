@@ -2,11 +2,27 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <string_view>
 
 #include "common/trace_format.h"
 
 namespace whofreed::report {
+
+inline constexpr size_t kKindCount = static_cast<size_t>(trace::Kind::Leak) + 1;
+
+inline constexpr auto kKindNames = [] {
+  std::array<std::string_view, kKindCount> names;
+  for (size_t i = 0; i < names.size(); ++i) names[i] = trace::name(static_cast<trace::Kind>(i));
+  return names;
+}();
+
+constexpr std::optional<trace::Kind> kind_named(std::string_view name) {
+  for (size_t i = 0; i < kKindCount; ++i) {
+    if (kKindNames[i] == name) return static_cast<trace::Kind>(i);
+  }
+  return std::nullopt;
+}
 
 template <typename Enum>
 constexpr std::string_view pick(Enum value, std::initializer_list<std::string_view> names) {

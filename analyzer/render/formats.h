@@ -17,12 +17,16 @@ struct Display {
 
 std::string render_text(const Report& report, const Display& display);
 std::string render_json(const Report& report, const Display& display);
+std::string render_sarif(const Report& report, const Display& display);
+std::string render_suppressions(const Report& report, const Display& display);
 
 struct Format {
   std::string_view name;
   std::string (*render)(const Report& report, const Display& display);
 };
 
-inline constexpr std::array kFormats{Format{"text", render_text}, Format{"json", render_json}};
+inline constexpr std::array kFormats{Format{"text", render_text}, Format{"json", render_json},
+                                     Format{"sarif", render_sarif},
+                                     Format{"suppressions", render_suppressions}};
 
 }  // namespace whofreed::report

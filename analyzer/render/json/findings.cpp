@@ -108,6 +108,7 @@ Json finding_json(const Finding& finding) {
   const bool has_block = facts.block != 0 || finding.event(trace::Role::Alloc) != nullptr;
   Json json{{"kind", trace::name(facts.kind)},
             {"severity", name(facts.severity)},
+            {"fingerprint", finding.fingerprint},
             {"count", finding.count},
             {"ranks", ranks_of(finding.processes)},
             {"pids", pids},

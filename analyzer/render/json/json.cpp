@@ -82,6 +82,11 @@ Json pool_json(const PoolUse& pool) {
           {"functions", array_of(pool.functions, function_json)}};
 }
 
+Json suppression_json(const SuppressionUse& use) {
+  return {{"name", use.entry.name},   {"file", use.entry.file}, {"line", use.entry.line},
+          {"findings", use.findings}, {"count", use.count},     {"leaked_bytes", use.leaked_bytes}};
+}
+
 Json guard_json(const GuardUse& use) {
   return {{"rule", use.rule}, {"guarded", use.guarded}, {"passed_over", use.passed_over}};
 }
@@ -92,6 +97,7 @@ std::string render_json(const Report& report, const Display& /*display*/) {
   const Json json{
       {"schema", kSchema},
       {"verdict", pick(report.verdict(), {"clean", "errors", "not-watched"})},
+      {"failures", report.failures()},
       {"complete", report.trace().file_problems.empty()},
       {"notices", report.notices()},
       {"unwatched_programs", report.coverage().unwatched_programs},
@@ -104,9 +110,11 @@ std::string render_json(const Report& report, const Display& /*display*/) {
       {"pools", array_of(report.pools(), pool_json)},
       {"guards", array_of(report.guards(), guard_json)},
       {"live_memory", live_memory_json(report.live_memory())},
+      {"suppressed", report.hidden().suppressed},
+      {"filtered", report.hidden().filtered},
+      {"suppressions", array_of(report.hidden().suppressions, suppression_json)},
       {"findings", array_of(report.findings(), finding_json)}};
-  // All ASCII, so that it is harmless on a terminal too.
-  return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+  return text_of(json);
 }
 
 }  // namespace whofreed::report

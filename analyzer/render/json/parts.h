@@ -18,6 +18,11 @@ inline Json rank_of(const Process& process) {
 }
 inline std::string hex(uint64_t number) { return fmt::format("{:#x}", number); }
 
+// All ASCII, so that it is harmless on a terminal too.
+inline std::string text_of(const Json& json) {
+  return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
 template <typename Items, typename Convert>
 inline Json array_of(const Items& items, Convert convert) {
   Json array = Json::array();

@@ -23,6 +23,11 @@ void write_omitted(Page& page, size_t indent, size_t total, size_t shown);
 
 void write_verdict(Page& page, const Report& report);
 
+// What suppressions, filters and --fail-on did to the verdict.
+void write_choices(Page& page, const Report& report);
+
+void write_suppressions(Page& page, const Hidden& hidden);
+
 void write_jobs(Page& page, const Report& report);
 
 // The calls before a crash, or the holders of a device's memory.

@@ -86,6 +86,7 @@ void write_verdict(Page& page, const Report& report) {
                 {complete ? "" : "; the trace is incomplete", Style::Warning}});
   write_list(page, 2, report.coverage().unwatched_programs);
   write_list(page, 2, report.notices());
+  write_choices(page, report);
 }
 
 void write_list(Page& page, size_t indent, const std::vector<std::string>& sentences) {
@@ -101,6 +102,7 @@ void write_omitted(Page& page, size_t indent, size_t total, size_t shown) {
 }
 
 void write_background(Page& page, const Report& report) {
+  write_suppressions(page, report.hidden());
   write_live_memory(page, report.live_memory());
   write_gpu(page, report);
   write_ownership(page, report);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analyzer/report_command.h"
+
+namespace whofreed {
+
+// The filters, --fail-on and suppressions. A bad value or file throws std::runtime_error while they are
+// parsed.
+void add_ci_options(CLI::App& command, ReportOptions& options);
+
+}  // namespace whofreed

@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include "analyzer/prose.h"
+#include "analyzer/render/text/sections.h"
+
+namespace whofreed::report {
+namespace {
+
+constexpr size_t kSuppressionsShown = 20;
+
+}  // namespace
+
+void write_choices(Page& page, const Report& report) {
+  const Hidden& hidden = report.hidden();
+  std::vector<std::string> sentences;
+  if (hidden.suppressed > 0)
+    sentences.push_back("suppressions hide " + counted(hidden.suppressed, "finding"));
+  if (hidden.filtered > 0) {
+    sentences.push_back(fmt::format(
+        "the filters hide {}{}", counted(hidden.filtered, "finding"),
+        hidden.filtered_errors > 0 ? fmt::format(" ({})", counted(hidden.filtered_errors, "error")) : ""));
+  }
+  if (report.fail_on() != FailOn{} && !report.findings().empty()) {
+    const size_t failures = report.failures();
+    sentences.push_back(failures > 0 ? "--fail-on fails the run for " + counted(failures, "finding")
+                                     : "--fail-on names none of the findings");
+  }
+  write_list(page, 2, sentences);
+}
+
+void write_suppressions(Page& page, const Hidden& hidden) {
+  if (hidden.suppressions.empty()) return;
+  std::vector<const SuppressionUse*> used;
+  for (const SuppressionUse& use : hidden.suppressions) {
+    if (use.count > 0) used.push_back(&use);
+  }
+  std::stable_sort(used.begin(), used.end(), [](auto* a, auto* b) { return a->count > b->count; });
+  page.gap();
+  page.line(0, {{"Suppressed", Style::Strong},
+                {fmt::format(" (entries that matched: {} of {})", with_commas(used.size()),
+                             with_commas(hidden.suppressions.size())),
+                 Style::Faint}});
+  const size_t limit = page.room_for(kSuppressionsShown);
+  for (size_t i = 0; i < std::min(used.size(), limit); ++i) {
+    const auto& [entry, findings, count, leaked_bytes] = *used[i];
+    const std::string amount = entry.is_for_leaks()
+                                   ? fmt::format("{} in {}", byte_size(leaked_bytes), counted(count, "block"))
+                                   : counted(count, "time");
+    page.line(2, {{fmt::format("{}, {}", counted(findings, "finding"), amount), Style::Strong},
+                  {": " + entry.name},
+                  {fmt::format("  {}:{}", page.short_path(entry.file), entry.line), Style::Place}});
+  }
+  write_omitted(page, 2, used.size(), limit);
+}
+
+}  // namespace whofreed::report
