@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include "analyzer/findings/unseen_allocations.h"
-#include "analyzer/pools/near_names.h"
 #include "analyzer/symbols/names.h"
 
 namespace whofreed::report {
@@ -29,21 +28,13 @@ FunctionUse& use_of(const Hook& hook, const Process& process, PoolUse& pool) {
   return known != pool.functions.end() ? *known : pool.functions.emplace_back(std::move(use));
 }
 
-// The files in which the described functions were looked for.
-std::vector<std::string> searched_files(const Trace& trace) {
-  std::set<std::string> paths;
-  for (const Process& process : trace.processes) {
-    for (const auto& [id, module] : process.modules) paths.insert(module.path);
-  }
-  return {paths.begin(), paths.end()};
-}
-
-void suggest_names(std::vector<PoolUse>& pools, const std::vector<std::string>& files) {
+void suggest_names(std::vector<PoolUse>& pools, const Trace& trace, Symbolizer& symbolizer) {
+  int searches_left = 32;  // each reads all the modules' symbols
   for (PoolUse& pool : pools) {
     for (FunctionUse& function : pool.functions) {
       // A built-in description is not misspelt: it also lists the functions of other versions.
-      if (function.state == HookState::Wanted && !pool.origin.empty())
-        function.near_names = near_names(function.name, files);
+      if (function.state == HookState::Wanted && !pool.origin.empty() && searches_left-- > 0)
+        function.near_names = symbolizer.near_names(trace, function.name);
     }
   }
 }
@@ -99,7 +90,7 @@ std::vector<PoolUse> pool_use_of(const Trace& trace, Symbolizer& symbolizer) {
   std::vector<PoolUse> pools;
   pools.reserve(by_name.size());
   for (auto& [name, pool] : by_name) pools.push_back(std::move(pool));
-  suggest_names(pools, searched_files(trace));
+  suggest_names(pools, trace, symbolizer);
   return pools;
 }
 

@@ -30,6 +30,7 @@ std::vector<Finding> findings_of(const Trace& trace, const std::vector<Job>& job
 
 Report::Report(Trace trace, const ReportOptions& options)
     : trace_(std::move(trace)),
+      symbolizer_(options.symbols),
       jobs_(jobs_of(trace_, symbolizer_)),
       fail_on_(options.fail_on),
       option_notices_(idle_option_notices(trace_, options)),

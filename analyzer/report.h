@@ -38,6 +38,8 @@ class Report {
   [[nodiscard]] Verdict verdict() const;
   // The same with failures in place of errors: what the exit status tells.
   [[nodiscard]] Verdict outcome() const;
+  // For a pack, which keeps what it has been asked.
+  Symbolizer& symbolizer() { return symbolizer_; }
 
  private:
   Trace trace_;

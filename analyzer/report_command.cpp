@@ -5,6 +5,7 @@
 
 #include "analyzer/ci/options.h"
 #include "analyzer/render/formats.h"
+#include "analyzer/trace_options.h"
 #include "common/options.h"
 
 namespace whofreed {
@@ -44,6 +45,7 @@ void add_report_options(CLI::App& command, ReportOptions& options) {
       ->check(CLI::IsMember(choices))
       ->default_str(choices.front());
   add_ci_options(command, options);
+  add_symbol_options(command, options.symbols);
 }
 
 void add_report_command(CLI::App& app, int& status) {
@@ -54,10 +56,10 @@ void add_report_command(CLI::App& app, int& status) {
       "Exits with 1 if there are errors, or what --fail-on names; else with 0, or 2 if it cannot tell.");
   add_report_options(command, request->options);
   command.get_option("--gen-suppressions")->expected(0, 1);
-  CLI::Option* run =
-      command.add_option("--run", request->selection.run, "Report only this run")->type_name("ID");
-  command.add_flag("--all-runs", request->selection.all_runs, "Merge all runs in the trace")->excludes(run);
-  command.add_option("TRACE", request->traces, "Trace folders or files")->required()->type_name("PATH");
+  add_selection_options(command, request->selection);
+  command.add_option("TRACE", request->traces, "Trace folders, files or packs")
+      ->required()
+      ->type_name("PATH");
   command.callback([request, &status] {
     const std::vector<std::filesystem::path> traces(request->traces.begin(), request->traces.end());
     status = status_of(write_report(traces, request->selection, request->options, stdout));

@@ -40,6 +40,7 @@ struct ReportOptions {
   FailOn fail_on;
   std::vector<report::Suppression> suppressions;
   std::string generated_suppressions;  // the file to write, if any
+  bool reads_history = true;
 };
 
 // Which of the files count. With nothing set they must all be of one run.

@@ -16,6 +16,8 @@
 
 namespace whofreed::report {
 
+struct Story;
+
 struct Thread {
   uint32_t id = 0;  // 0 if unknown
   uint32_t tid = 0;
@@ -41,7 +43,8 @@ struct Event {
   trace::Role role{};
   std::string function;
   Thread thread;
-  const Stack* stack = nullptr;  // never null in a Finding, but may be empty
+  const Stack* stack = nullptr;      // never null in a Finding, but may be empty
+  const Process* process = nullptr;  // only if it is another than its finding's
 };
 
 // How much a cross-thread free deserves a look, most first.
@@ -115,6 +118,7 @@ struct Finding {
   Ranks owner_ranks;             // Where::OtherRank
   std::vector<SizeClass> sizes;  // uneven-size, largest first
   std::shared_ptr<const GpuContext> gpu;
+  std::shared_ptr<const Story> story;  // of its address, under --history
 
   uint64_t count = 0;
   std::set<const Process*> processes;

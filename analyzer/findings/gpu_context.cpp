@@ -1,7 +1,6 @@
 #include "analyzer/findings/gpu_context.h"
 
 #include "analyzer/findings/resolve.h"
-#include "analyzer/gpu/device_code.h"
 #include "analyzer/symbols/names.h"
 
 namespace whofreed::report {
@@ -10,43 +9,28 @@ namespace {
 using trace::Kind;
 using trace::Role;
 
-// Reads each module's device code once.
-class DeviceCode {
- public:
-  explicit DeviceCode(Symbolizer& symbolizer) : symbolizer_(symbolizer) {}
-
-  // That at `code` or, failing that, all of the first module on the stack that has any.
-  void describe(const RawFinding& raw, const Process& process, GpuContext& gpu) {
-    if (const Module* module = process.module_of(raw.record.device_code)) {
-      if (read(*module, raw.record.device_code.address() - module->bias, gpu)) return;
-    }
-    for (const RawEvent& event : raw.events) {
-      const auto stack = process.stacks.find(event.record.stack);
-      if (stack == process.stacks.end()) continue;
-      for (const trace::Frame frame : stack->second.frames) {
-        const Module* module = process.module_of(frame);
-        if (module != nullptr && read(*module, std::nullopt, gpu)) return;
-      }
-    }
-    for (const auto& [id, module] : process.modules) {
-      if (module.is_executable && read(module, std::nullopt, gpu)) return;
+// That of the failed kernel or, failing that, all of the first module on the stack that has any.
+void add_device_code(const RawFinding& raw, const Process& process, Symbolizer& symbolizer, GpuContext& gpu) {
+  const auto read = [&](const Module& module, std::optional<uint64_t> offset) {
+    gpu.binary_architectures = symbolizer.architectures(module, offset);
+    if (!gpu.binary_architectures.empty()) gpu.binary = module.path;
+    return !gpu.binary_architectures.empty();
+  };
+  if (const Module* module = process.module_of(raw.record.device_code)) {
+    if (read(*module, raw.record.device_code.address() - module->bias)) return;
+  }
+  for (const RawEvent& event : raw.events) {
+    const auto stack = process.stacks.find(event.record.stack);
+    if (stack == process.stacks.end()) continue;
+    for (const trace::Frame frame : stack->second.frames) {
+      const Module* module = process.module_of(frame);
+      if (module != nullptr && read(*module, std::nullopt)) return;
     }
   }
-
- private:
-  bool read(const Module& module, std::optional<uint64_t> address, GpuContext& gpu) {
-    if (!symbolizer_.is_at_hand(module)) return false;
-    const auto [entry, is_new] = known_.try_emplace({module.path, address});
-    if (is_new) entry->second = architectures_in_file(module.path, address);
-    if (entry->second.empty()) return false;
-    gpu.binary = module.path;
-    gpu.binary_architectures = entry->second;
-    return true;
+  for (const auto& [id, module] : process.modules) {
+    if (module.is_executable && read(module, std::nullopt)) return;
   }
-
-  Symbolizer& symbolizer_;
-  std::map<std::pair<std::string, std::optional<uint64_t>>, Architectures> known_;
-};
+}
 
 // The thread that crashed, unless only another is in a call or has failed: runtimes abort on their own
 // threads.
@@ -89,7 +73,7 @@ bool concerns_device_code(const Finding& finding, const GpuContext& gpu) {
          (!gpu.kernel.empty() && finding.facts.detail != trace::Detail::KernelFault);
 }
 
-GpuContext context_of(const Finding& finding, Symbolizer& symbolizer, DeviceCode& code) {
+GpuContext context_of(const Finding& finding, Symbolizer& symbolizer) {
   GpuContext gpu{.api = finding.called_api()};
   if (finding.is(Kind::Crash)) gpu.calls = calls_before(finding, symbolizer);
   if (!is_gpu(gpu.api) && gpu.calls && !gpu.calls->recent.empty())
@@ -97,7 +81,7 @@ GpuContext context_of(const Finding& finding, Symbolizer& symbolizer, DeviceCode
   const RawFinding& raw = witness_of(finding, gpu.calls);
   if (raw.gpu_failure) add_failure(*raw.gpu_failure, *finding.process, symbolizer, gpu);
   if (concerns_device_code(finding, gpu)) {
-    code.describe(raw, *finding.process, gpu);
+    add_device_code(raw, *finding.process, symbolizer, gpu);
     gpu.fit = fit_of(gpu.binary_architectures, gpu.device_architecture);
   } else {
     gpu.device_architecture.clear();
@@ -108,12 +92,11 @@ GpuContext context_of(const Finding& finding, Symbolizer& symbolizer, DeviceCode
 }  // namespace
 
 void add_gpu_context(std::vector<Finding>& findings, Symbolizer& symbolizer) {
-  DeviceCode code(symbolizer);
   for (Finding& finding : findings) {
     const bool is_gpu_crash =
         finding.is(Kind::Crash) && (is_gpu(finding.called_api()) || !finding.process->gpu.threads.empty());
     if (finding.is(Kind::GpuError) || is_gpu_crash)
-      finding.gpu = std::make_shared<const GpuContext>(context_of(finding, symbolizer, code));
+      finding.gpu = std::make_shared<const GpuContext>(context_of(finding, symbolizer));
   }
 }
 

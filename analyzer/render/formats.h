@@ -19,6 +19,7 @@ std::string render_text(const Report& report, const Display& display);
 std::string render_json(const Report& report, const Display& display);
 std::string render_sarif(const Report& report, const Display& display);
 std::string render_suppressions(const Report& report, const Display& display);
+std::string render_html(const Report& report, const Display& display);
 
 struct Format {
   std::string_view name;
@@ -26,7 +27,7 @@ struct Format {
 };
 
 inline constexpr std::array kFormats{Format{"text", render_text}, Format{"json", render_json},
-                                     Format{"sarif", render_sarif},
+                                     Format{"html", render_html}, Format{"sarif", render_sarif},
                                      Format{"suppressions", render_suppressions}};
 
 }  // namespace whofreed::report

@@ -124,6 +124,7 @@ struct Process : Invocation {
   trace::Header header;
   trace::Process record;
   std::string heap_library;
+  std::string history;  // the name of its history file; empty without --history
   Ending ending;
   bool is_program = false;        // an image of the process that its launch, or its rank, began with
   bool became_unwatched = false;  // called exec, and the new image left no trace

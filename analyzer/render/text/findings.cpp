@@ -168,9 +168,11 @@ void write_small_leaks(Page& page, const std::vector<const Finding*>& leaks) {
   write_omitted(page, kIndent, leaks.size(), kLeakLines);
 }
 
-void write_leak_totals(Page& page, const std::vector<Finding>& findings) {
+}  // namespace
+
+void write_leak_totals(Page& page, const Report& report) {
   std::map<bool, trace::Usage> totals;
-  for (const Finding& leak : findings) {
+  for (const Finding& leak : report.findings()) {
     if (!leak.is(Kind::Leak) || !leak.is_on_heap()) continue;
     totals[leak.is_indirect_leak()].blocks += leak.count;
     totals[leak.is_indirect_leak()].bytes += leak.leaked_bytes;
@@ -185,8 +187,6 @@ void write_leak_totals(Page& page, const std::vector<Finding>& findings) {
   page.gap();
   page.line(0, {{"Leaked on the heap", Style::Warning}, {": " + join_some(parts, parts.size())}});
 }
-
-}  // namespace
 
 void write_entry(Page& page, const Report& report, size_t index) {
   const Finding& finding = report.findings()[index];
@@ -224,7 +224,7 @@ void write_findings(Page& page, const Report& report) {
     }
   }
   write_small_leaks(page, small_leaks);
-  write_leak_totals(page, report.findings());
+  write_leak_totals(page, report);
   if (handoffs.empty()) return;
   page.gap();
   page.line(0, {{"Hand-offs", Style::Note},

@@ -43,6 +43,8 @@ void write_live_memory(Page& page, const LiveMemory& memory);
 // One finding in full.
 void write_entry(Page& page, const Report& report, size_t index);
 
+void write_leak_totals(Page& page, const Report& report);
+
 void write_findings(Page& page, const Report& report);
 
 void write_pools(Page& page, const Report& report);

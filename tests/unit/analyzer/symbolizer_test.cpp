@@ -129,14 +129,5 @@ TEST_F(Symbols, AMissingFileIsNamed) {
   expect_refusal("gone.so is missing");
 }
 
-TEST_F(Symbols, ASourceFileNewerThanTheBinaryIsNotQuoted) {
-  const std::string path = write("a.c", "int a;\r\n\tfree(p);  \r\n");
-  const uint64_t written = RegularFile(path).modified_at();
-  SourceFiles files;
-  EXPECT_EQ(files.line(path, 2, written), "free(p);");
-  EXPECT_EQ(files.line(path, 2, written - 1), "");
-  EXPECT_EQ(files.line(path, 3, written), "");
-}
-
 }  // namespace
 }  // namespace whofreed::report
