@@ -70,28 +70,48 @@ void remember_name(const Hook& hook, const Arguments& arguments, uintptr_t resul
   report_failure(Call(hook.tally.function, caller), failure);
 }
 
-// False if the call can be left alone.
-[[gnu::noinline]] bool before_inner_call(const Hook& hook, const State& state, Caller caller) {
-  const Action action = hook.meaning.action;
-  if (action == Action::Release && outer_action != Action::Release)
-    Release::quietly(Call(hook.tally.function, caller), hook.library->vendor(), hook.meaning.release,
-                     state.arguments.at(hook.signature.pointer));
-  return action >= Action::Name || (action == Action::Allocate && outer_action != Action::Allocate);
+// A runtime's own calls matter only if they do what the outermost one does not.
+bool matters_inside(Action action) {
+  return action >= Action::Name ||
+         ((action == Action::Allocate || action == Action::Release) && action != outer_action);
 }
 
-void before_outermost_call(const Hook& hook, State& state, Caller caller) {
+void before_outermost_call(const Hook& hook, State& state, Caller caller, ModuleId module) {
   const Action action = outer_action = hook.meaning.action;
   launched_kernel = action == Action::Launch ? state.arguments.at(hook.signature.kernel) : 0;
   if (action == Action::Copy) {
-    state.is_finding = check_copy(hook, state.arguments, caller);
+    state.is_finding = check_copy(hook, state.arguments, caller, module);
   } else if (action == Action::Release && state.arguments.at(hook.signature.pointer) != 0) {
     state.is_releasing = true;
-    state.release.begin(Call(hook.tally.function, caller), hook.library->vendor(), hook.meaning.release,
-                        state.arguments.at(hook.signature.pointer));
+    std::construct_at(&state.release)
+        ->begin(Call(hook.tally.function, caller), hook.library->vendor(), hook.meaning.release,
+                state.arguments.at(hook.signature.pointer));
   } else if (is_about_contexts(action)) {
     before_context_call(hook, state.arguments, caller);
   }
-  if (action < Action::Register) state.timed = begin_timing(hook.tally, caller);
+  if (action < Action::Register) state.timed = begin_timing(hook.tally, caller, module);
+}
+
+[[gnu::noinline]] ptrdiff_t before_call(Interception& frame, const Hook& hook, bool is_outermost) {
+  if (!fork_page.started.load(std::memory_order_relaxed)) [[unlikely]] {
+    ensure_started();
+  }
+  const Caller caller = frame.caller();
+  const FrameRule rule = rule_at(frame.return_address);
+  auto& state = frame.make_state<State>();
+  state.arguments.keep(frame);
+  state.timed = nullptr;
+  state.is_outermost = is_outermost;
+  state.is_finding = state.is_releasing = false;
+  if (is_outermost) {
+    gpu_call.enter(hook.tally.function, caller);
+    before_outermost_call(hook, state, caller, rule.module);
+  } else if (hook.meaning.action == Action::Release) {
+    Release::quietly(Call(hook.tally.function, caller), hook.library->vendor(), hook.meaning.release,
+                     state.arguments.at(hook.signature.pointer));
+    return kJumpToOriginal;
+  }
+  return frame.callers_frame_bytes(kMostStackArguments, rule);
 }
 
 [[gnu::noinline]] void finish_release(const Hook& hook, State& state, Caller caller, int status) {
@@ -125,27 +145,12 @@ void before_outermost_call(const Hook& hook, State& state, Caller caller) {
 
 ptrdiff_t whofreed_before_gpu_call(Interception& frame) {
   const gpu::Hook& hook = gpu::hook_of(frame);
-  const Caller caller = frame.caller();
   frame.original = hook.patch.original();
-  const bool is_outermost = !gpu_call.encloses(caller);
-  if ((!is_outermost && hook.meaning.action <= gpu::Action::Copy) ||
+  const bool is_outermost = !gpu_call.encloses(frame.caller());
+  if ((!is_outermost && !gpu::matters_inside(hook.meaning.action)) ||
       hook.is_ambiguous.load(std::memory_order_relaxed))
     return kJumpToOriginal;
-  if (!fork_page.started.load(std::memory_order_relaxed)) [[unlikely]] {
-    ensure_started();
-  }
-  auto& state = frame.make_state<gpu::State>();
-  state.arguments.keep(frame);
-  state.timed = nullptr;
-  state.is_outermost = is_outermost;
-  state.is_finding = state.is_releasing = false;
-  if (is_outermost) {
-    gpu_call.enter(hook.tally.function, caller);
-    gpu::before_outermost_call(hook, state, caller);
-  } else if (!gpu::before_inner_call(hook, state, caller)) {
-    return kJumpToOriginal;
-  }
-  return frame.callers_frame_bytes(gpu::kMostStackArguments);
+  return gpu::before_call(frame, hook, is_outermost);
 }
 
 void whofreed_after_gpu_call(Interception& frame) {

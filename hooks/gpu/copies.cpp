@@ -3,6 +3,8 @@
 #include "hooks/gpu/structures.h"
 #include "shim/buffers/check.h"
 
+extern "C" void* __libc_stack_end;  // NOLINT: glibc's name for where argc is
+
 namespace whofreed::gpu {
 namespace {
 
@@ -44,7 +46,8 @@ Space source_of(CopyKind kind, Space otherwise) {
 
 class Copy {
  public:
-  Copy(const Hook& hook, Caller caller) : function_(hook.tally.function), caller_(caller) {}
+  Copy(const Hook& hook, Caller caller, ModuleId module)
+      : function_(hook.tally.function), caller_(caller), module_(module) {}
 
   // With an array at one end the width counts elements, and so is too small but never too large.
   [[nodiscard, gnu::always_inline]] bool check(const End& to, const End& from, Triple extent) const {
@@ -55,16 +58,39 @@ class Copy {
 
  private:
   [[nodiscard, gnu::always_inline]] bool check(const End& end, Triple extent, Access access) const {
-    Whereabouts place;
-    locate(end.pointer, end.space, place);
     Buffer buffer{end.at(0, 0, 0), end.at(extent.x, extent.y - 1, extent.z - 1), access};
     if (buffer.is_empty()) buffer.end = UINTPTR_MAX;  // a negative length
+    const Workspace* workspace = this_thread.workspace;
+    if (end.pointer == 0 || (workspace != nullptr && workspace->gpu.recent_blocks.hold(
+                                                         buffer.start, buffer.end, access == Access::Read)))
+      return false;
+    return !is_variable(end) && check_slow(end.pointer, buffer, end.space);
+  }
+
+  // On the thread's stack or in the caller's static data, where only a pool could have a block.
+  [[nodiscard, gnu::always_inline]] bool is_variable(const End& end) const {
+    // glibc puts a thread's descriptor at the top of its stack. A caller far below that may be on a fiber.
+    constexpr uintptr_t kNearTop = uintptr_t{256} << 10;
+    if (end.space == Space::Device || first_pool() != nullptr) return false;
+    const uintptr_t used = std::min(address_of(__libc_stack_end) - caller_.sp, thread_pointer() - caller_.sp);
+    return (used < kNearTop && end.pointer - caller_.sp < used) ||
+           (end.space == Space::Host && module_ != 0 && module_by_id(module_)->contains(end.pointer));
+  }
+
+  [[nodiscard, gnu::noinline]] bool check_slow(uintptr_t pointer, const Buffer& buffer, Space space) const {
+    Whereabouts place;
+    locate(pointer, space, place);
+    if (place.outer.allocator != nullptr && this_thread.workspace != nullptr) {
+      this_thread.workspace->gpu.recent_blocks.add(place.outer.allocator->ledger, place.outer.block.address,
+                                                   buffer.start, buffer.access == Access::Read);
+    }
     return !plainly_fits(buffer, place) &&
            check_buffer({&function_, &caller_}, buffer, place) == Verdict::Wrong;
   }
 
   const Function& function_;
   Caller caller_;
+  ModuleId module_;  // the caller's
 };
 
 [[gnu::noinline]] bool check_described_copy(const Copy& copy, const Signature& signature,
@@ -88,16 +114,21 @@ class Copy {
 
 }  // namespace
 
-bool check_copy(const Hook& hook, const Arguments& arguments, Caller caller) {
+bool check_copy(const Hook& hook, const Arguments& arguments, Caller caller, ModuleId module) {
   const Signature& signature = hook.signature;
-  const Copy copy(hook, caller);
+  const Copy copy(hook, caller, module);
   if (signature.width < 0) return check_described_copy(copy, signature, arguments);
   const auto kind = static_cast<CopyKind>(arguments.at(signature.kind, UINT8_MAX));
+  if (signature.height < 0) [[likely]] {
+    return copy.check({arguments.at(signature.to), target_of(kind, hook.meaning.to)},
+                      {arguments.at(signature.from), source_of(kind, hook.meaning.from)},
+                      {arguments.at(signature.width) * hook.meaning.element_bytes, 1, 1});
+  }
   return copy.check(
       {arguments.at(signature.to), target_of(kind, hook.meaning.to), arguments.at(signature.to_pitch),
        arguments.at(signature.to_rows)},
       {arguments.at(signature.from), source_of(kind, hook.meaning.from), arguments.at(signature.from_pitch)},
-      {arguments.at(signature.width) * hook.meaning.element_bytes, arguments.at(signature.height, 1),
+      {arguments.at(signature.width) * hook.meaning.element_bytes, arguments.at(signature.height),
        arguments.at(signature.depth, 1)});
 }
 

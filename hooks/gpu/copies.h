@@ -4,7 +4,7 @@
 
 namespace whofreed::gpu {
 
-// Checks the ranges of a copy or a fill before it runs. True if one is a finding.
-bool check_copy(const Hook& hook, const Arguments& arguments, Caller caller);
+// Checks the ranges of a copy or a fill before it runs. True if one is a finding. `module` is the caller's.
+bool check_copy(const Hook& hook, const Arguments& arguments, Caller caller, ModuleId module);
 
 }  // namespace whofreed::gpu

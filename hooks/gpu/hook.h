@@ -44,12 +44,16 @@ class Arguments {
 
 // What the handler after a call needs from the one before it.
 struct State {
+  State() {}  // NOLINT(modernize-use-equals-default): a launch must not pay for clearing `release`
+
   Arguments arguments;
   trace::GpuCall* timed;
   bool is_outermost;
   bool is_finding;
   bool is_releasing;
-  Release release;
+  union {
+    Release release;
+  };
 };
 
 inline const Hook& hook_of(const Interception& frame) {

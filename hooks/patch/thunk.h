@@ -47,9 +47,11 @@ struct Interception {
 
   // How many bytes may hold stack arguments, which lie in the caller's frame.
   [[nodiscard, gnu::always_inline]] ptrdiff_t callers_frame_bytes(uintptr_t most) const {
+    return callers_frame_bytes(most, rule_at(return_address));
+  }
+  [[nodiscard, gnu::always_inline]] ptrdiff_t callers_frame_bytes(uintptr_t most, FrameRule rule) const {
     constexpr uintptr_t kIfUnknown = 128;
     const Caller from = caller();
-    const FrameRule rule = rule_at(return_address);
     uintptr_t bytes = kIfUnknown;
     if (rule.kind == FrameRule::Kind::FromSp) {
       bytes = rule.offset - sizeof(uintptr_t);

@@ -5,7 +5,6 @@
 
 #include "shim/record/catalog.h"
 #include "shim/record/trace_file.h"
-#include "shim/stacks/rules.h"
 
 namespace whofreed::gpu {
 namespace {
@@ -60,9 +59,8 @@ bool write_records(Tally& tally, ThreadActivity& own, ModuleId module) {
   return true;
 }
 
-[[gnu::noinline]] bool prepare(Tally& tally, Caller caller) {
+[[gnu::noinline]] bool prepare(Tally& tally, Caller caller, ModuleId module) {
   if (Call(tally.function, caller).is_nested() || this_thread.has_ended) return false;
-  const ModuleId module = rule_at(caller.pc()).module;
   bool is_ready = false;
   aside([&] { is_ready = write_records(tally, this_thread.workspace->gpu, module); });
   return is_ready;
@@ -114,14 +112,13 @@ GpuActivity::Interval& interval_at(uint64_t moment) {
 
 }  // namespace
 
-trace::GpuCall* begin_timing(Tally& tally, Caller caller) {
+trace::GpuCall* begin_timing(Tally& tally, Caller caller, ModuleId module) {
   const Workspace* workspace = this_thread.workspace;
-  const ModuleId module = rule_at(caller.pc()).module;
   if (workspace == nullptr || !fork_page.started.load(std::memory_order_relaxed) ||
       workspace->gpu.thread != this_thread.id ||
       tally.trace.load(std::memory_order_acquire) != current_trace ||
       trace_citing_module[module].load(std::memory_order_relaxed) != current_trace) [[unlikely]] {
-    if (!prepare(tally, caller)) return nullptr;
+    if (!prepare(tally, caller, module)) return nullptr;
   }
   ThreadActivity& own = this_thread.workspace->gpu;
   uint64_t now = own.clock.now();

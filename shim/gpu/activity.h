@@ -14,8 +14,8 @@ struct Tally {
   std::atomic<uint32_t> trace;  // which trace file that is in
 };
 
-// Null if it cannot be timed. The outermost call only.
-trace::GpuCall* begin_timing(Tally& tally, Caller caller);
+// Null if it cannot be timed. The outermost call only. `module` is the caller's.
+trace::GpuCall* begin_timing(Tally& tally, Caller caller, ModuleId module);
 
 void end_timing(const Tally& tally, Caller caller, trace::GpuCall& call, int status);
 

@@ -41,7 +41,7 @@ Fate fate_in_reset(const GpuAllocator& allocator, const Block& block) {
 
 void enter_block(const Call& call, GpuAllocator& allocator, uintptr_t address, size_t size, Place place,
                  bool is_stream_ordered) {
-  const Block before = allocator.ledger.find(address);
+  const Block before = allocator.ledger.locate(address).block(address);
   if (allocator.memory == Memory::Ipc || allocator.memory == Memory::Physical) {
     const Lock lock;
     const bool is_live = allocator.ledger.find(address).is_live();
@@ -51,7 +51,8 @@ void enter_block(const Call& call, GpuAllocator& allocator, uintptr_t address, s
     discount_usage(allocator, before, false);
   }
   before.is_freed() ? (void)allocator.earlier_lives.put(before) : allocator.earlier_lives.erase(address);
-  allocator.devices.store(address, place.device, allocator.has_handles ? 0 : size);
+  if (place.device != 0 || allocator.devices.find(address) != 0)
+    allocator.devices.store(address, place.device, allocator.has_handles ? 0 : size);
   if (!enter_runtime_block(call, allocator, address, size, place.label())) return;
   if (is_stream_ordered) allocator.ledger.set_flag(address, kStreamOrdered);
   count_usage(allocator, {.address = address, .size = size, .label = place.label()});

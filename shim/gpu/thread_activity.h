@@ -2,7 +2,7 @@
 
 #include "common/trace_format.h"
 #include "shim/gpu/clock.h"
-#include "shim/ledger/block.h"
+#include "shim/gpu/recent_blocks.h"
 
 namespace whofreed::gpu {
 
@@ -14,6 +14,7 @@ struct ThreadActivity {
   uint32_t trace;   // which trace file it is in
   uint64_t idle_since;
   Clock clock;
+  RecentBlocks recent_blocks;
 };
 
 }  // namespace whofreed::gpu

@@ -89,6 +89,12 @@ class Ledger {
       return slot != nullptr ? slot->read(status, address, shape(tier).is_small()) : Block{};
     }
 
+    // Whether the slot still has this status, for a block at `address`. Its size may be another.
+    [[nodiscard, gnu::always_inline]] bool is_unchanged(uintptr_t address) const {
+      return slot->status.load(std::memory_order_acquire) == status &&
+             (shape(tier).is_small() || slot->address.load(std::memory_order_relaxed) == address);
+    }
+
     // False if the block has changed since. A thread that is `alone` has no race to decide.
     [[nodiscard]] bool release(Actor actor, bool alone) const {
       uint64_t live = status;

@@ -10,7 +10,12 @@ from measure import print_table
 
 CALLS = 13_500_000
 BUILDS = {"shared": "CUDA, shared", "stripped": "CUDA, static and stripped", "hip": "HIP"}
-WORK = {"launch": "launch", "copy": "copy", "allocation": "memory"}
+# By the program's argument: the work that the report counts, and the row's name.
+KINDS = {"launch": ("launch", "launch"),
+         "copy": ("copy", "copy of whole blocks"),
+         "copy-inside": ("copy", "copy inside blocks"),
+         "copy-local": ("copy", "copy to the stack"),
+         "allocation": ("memory", "allocation or free")}
 
 
 def watched_call(build: pathlib.Path, command: list[str], work: str) -> tuple[float, int]:
@@ -33,12 +38,12 @@ def time_gpu(build: pathlib.Path, runs: int) -> None:
         if not program.exists():
             print(f"left out for want of its toolkit: {runtime}", file=sys.stderr)
             continue
-        for call, work in WORK.items():
+        for call, (work, name) in KINDS.items():
             command = [str(program), call, str(CALLS)]
             turns = [(float(subprocess.check_output(command)), *watched_call(build, command, work))
                      for _ in range(runs)]
             plain, watched, size = (median(values) for values in zip(*turns))
-            rows.append([runtime, call.replace("allocation", "allocation or free"),
+            rows.append([runtime, name,
                          *(f"{value:.0f}" for value in (plain, watched, watched - plain, size / 1024))])
     print_table(f"CPU time of one of {CALLS:,} calls to a stand-in runtime, in ns",
                 ["runtime", "call", "unwatched", "watched", "added", "trace, KiB"], rows)

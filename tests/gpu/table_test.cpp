@@ -181,7 +181,7 @@ INSTANTIATE_TEST_SUITE_P(
         Interface{"cuda",
                   gpu::kCudaRuntime,
                   cuda_header("cuda_runtime_api.h") + "; cat '" CUDA_HEADERS
-                                                      "'/crt/{host_runtime,device_functions}.h",
+                                                      "'/crt/{device_functions,host_runtime}.h",
                   {},
                   "Node"},
         Interface{"cu", gpu::kCudaDriver, cuda_header("cuda.h"), {}, "Node|GetAllocation"},

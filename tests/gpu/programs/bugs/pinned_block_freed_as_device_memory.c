@@ -1,6 +1,7 @@
 // only: shared stripped
-// [shared] error: mismatched-free allocator=cuda-pinned release_with=cudaFreeHost
-// [stripped] error: mismatched-free allocator=cuda-pinned release_with=cuMemFreeHost
+// error: mismatched-free allocator=cuda-pinned
+// [shared] says: must go to cudaFreeHost.
+// [stripped] says: must go to cuMemFreeHost.
 #include "gpu_support.h"
 
 int main(void) {

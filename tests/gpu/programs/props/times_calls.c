@@ -1,5 +1,5 @@
 // For the benchmark: prints the nanoseconds that one call takes.
-// Its arguments are `launch`, `copy` or `allocation`, and the number of calls.
+// Its arguments are `launch`, `copy`, `copy-inside`, `copy-local` or `allocation`, and the number of calls.
 // only: shared stripped hip
 #include <time.h>
 
@@ -24,6 +24,12 @@ int main(int count, char** arguments) {
   } else if (strcmp(arguments[1], "copy") == 0) {
     for (long call = 0; call < calls; ++call)
       OK(cudaMemcpy(blocks[call % 64], host, 256, cudaMemcpyHostToDevice));
+  } else if (strcmp(arguments[1], "copy-inside") == 0) {
+    for (long call = 0; call < calls; ++call)
+      OK(cudaMemcpy((char*)blocks[0] + call % 200, host + call % 100, 8, cudaMemcpyHostToDevice));
+  } else if (strcmp(arguments[1], "copy-local") == 0) {
+    for (long call = 0, result; call < calls; ++call)
+      OK(cudaMemcpy(&result, blocks[call % 64], sizeof result, cudaMemcpyDeviceToHost));
   } else {
     for (long pair = 0; pair < calls / 2; ++pair) {
       OK(cudaFree(blocks[pair % 64]));
