@@ -31,7 +31,8 @@ bool is_runtime(const Frame& frame) {
   const std::string_view function = frame.bare_function;
   return library_at(frame.module) == Library::Language || is_in_mpi(frame) || is_in_gpu_runtime(frame) ||
          is_gpu_template(frame) || contains(frame.file, "/include/c++/") ||
-         frame.file.starts_with("/rustc/") || function == "_start" || is_rust_library(function) ||
+         base_name(frame.file) == "whofreed.h" || frame.file.starts_with("/rustc/") || function == "_start" ||
+         is_rust_library(function) ||
          starts_with_any(function, {"std::", "__gnu_cxx::", "__cxxabiv1::", "__gthread_", "__rust_", "__rdl_",
                                     "__libc_csu_"});
 }
