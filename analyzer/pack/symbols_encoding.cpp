@@ -25,8 +25,8 @@ auto fields_of(Is<Frame> auto& f) {
 auto fields_of(Is<TailCall> auto& call) { return std::tie(call.address, call.exact); }
 auto fields_of(Is<InlineQuery> auto& query) { return std::tie(query.function, query.hooked, query.reach); }
 auto fields_of(Is<Answers> auto& a) {
-  return std::tie(a.has_file, a.has_debug_info, a.built_at, a.problems, a.frames, a.tail_calls, a.symbols,
-                  a.inlined_into, a.architectures, a.near_names);
+  return std::tie(a.has_file, a.has_debug_info, a.built_at, a.real_path, a.problems, a.frames, a.tail_calls,
+                  a.symbols, a.inlined_into, a.architectures, a.near_names);
 }
 template <typename Tuple>
 requires(std::tuple_size<std::remove_const_t<Tuple>>::value > 0) Tuple& fields_of(Tuple& tuple) {

@@ -27,6 +27,7 @@ struct Answers {
   bool has_file = false;
   bool has_debug_info = false;
   uint64_t built_at = 0;              // nanoseconds since the epoch
+  std::string real_path;              // as Frame::real_module
   std::vector<std::string> problems;  // sentences
 
   std::map<uint64_t, std::vector<Frame>> frames;

@@ -17,10 +17,11 @@ struct Frame {
   std::string function;  // empty if unknown
   std::string file;      // empty if unknown
   int line = 0;
-  bool inlined = false;    // into the next frame
-  bool tail_call = false;  // left by a jump, so it was not on the stack: known from debug information
-  std::string module;      // empty for code outside all modules
-  uint64_t offset = 0;     // the address in the module's file; without a module, in the process
+  bool inlined = false;     // into the next frame
+  bool tail_call = false;   // left by a jump, so it was not on the stack: known from debug information
+  std::string module;       // empty for code outside all modules
+  std::string real_module;  // where its symbolic links lead, if that is known and elsewhere
+  uint64_t offset = 0;      // the address in the module's file; without a module, in the process
   std::string build_id;
   std::string bare_function;  // qualified, but without return type, template arguments or parameters
   Origin origin = Origin::User;

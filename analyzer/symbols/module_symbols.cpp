@@ -19,6 +19,17 @@ bool names_a_file(const Module& module) {
   return !module.path.empty() && !module.path.starts_with("linux-vdso");
 }
 
+// On the recording machine, if `found` is its path there or in a sysroot.
+std::string real_path_of(const Module& module, const std::string& found) {
+  if (!found.ends_with(module.path)) return "";
+  std::string_view sysroot = found;
+  sysroot.remove_suffix(module.path.size());
+  std::error_code ignored;
+  std::string real = std::filesystem::canonical(found, ignored);
+  if (real.starts_with(sysroot)) real.erase(0, sysroot.size());
+  return real != module.path ? real : "";
+}
+
 const Answers* packed_answers(const Module& module) {
   if (module.packed == nullptr) return nullptr;
   static const Answers unknown;
@@ -44,11 +55,12 @@ ModuleSymbols::ModuleSymbols(Module module, Surroundings& surroundings)
   const bool is_offered = !search.sysroots.empty() || !search.debug_folders.empty();
   if (names_a_file(module_) && (packed_ == nullptr || (is_offered && !packed_->has_debug_info)))
     file_ = locate_binary(module_, search);
-  answers_.has_file = !file_.path.empty() || (packed_ != nullptr && packed_->has_file);
-  // The shim records the time only of a file without a build id.
-  answers_.built_at = packed_ != nullptr && packed_->has_file
-                          ? packed_->built_at
-                          : std::max(module_.modified_at, file_.modified_at);
+  if (packed_ != nullptr && packed_->has_file) {
+    answers_ = {.has_file = true, .built_at = packed_->built_at, .real_path = packed_->real_path};
+  } else if (!file_.path.empty()) {
+    answers_ = {
+        .has_file = true, .built_at = file_.modified_at, .real_path = real_path_of(module_, file_.path)};
+  }
 }
 
 template <typename Key, typename Value, typename Read>
@@ -105,6 +117,7 @@ const std::vector<Frame>& ModuleSymbols::frames_at(uint64_t offset) {
   if (frames.empty()) frames.emplace_back();
   for (Frame& frame : frames) {
     frame.module = module_.path;
+    frame.real_module = answers_.real_path;
     frame.offset = offset;
     frame.build_id = module_.build_id;
     frame.bare_function = bare_name(frame.function);

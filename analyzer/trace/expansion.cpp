@@ -15,6 +15,8 @@ constexpr uint64_t kFramesPerByte = 2;
 constexpr uint64_t kRecordCost = 64;
 // Each frame repeats its module's path.
 constexpr size_t kPathBytesPerFrame = 256;
+// A process ends with its first, and the report compares each with all else.
+constexpr size_t kMaxCrashes = 16;
 
 class Expansion {
  public:
@@ -26,6 +28,8 @@ class Expansion {
       frame_cost_ = std::max(frame_cost_, 1 + records_.text(module.path, 4096).size() / kPathBytesPerFrame);
     });
     add_each<trace::Finding>([&](const trace::Finding& finding) {
+      if (finding.kind == trace::Kind::Crash && ++crashes_ > kMaxCrashes)
+        throw std::runtime_error(fmt::format("tells of more than {} crashes of one process", kMaxCrashes));
       for (const trace::Ref event : finding.events) add_event(event);
       if (const auto holders = records_.get<trace::Holders>(finding.holders)) {
         for (const trace::Holders::Holder& holder : holders->largest) add_event(holder.event);
@@ -66,6 +70,7 @@ class Expansion {
   const Records& records_;
   uint64_t limit_;
   uint64_t total_ = 0;
+  size_t crashes_ = 0;
   size_t frame_cost_ = 1;
 };
 

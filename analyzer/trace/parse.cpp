@@ -10,6 +10,9 @@
 namespace whofreed::report {
 namespace {
 
+// The report compares each with the others, and with each finding.
+constexpr size_t kMaxHooks = 4096;
+
 template <typename T>
 std::optional<T> first(const Records& records) {
   std::optional<T> found;
@@ -17,6 +20,28 @@ std::optional<T> first(const Records& records) {
     if (!found) found = record;
   });
   return found;
+}
+
+// A library that is loaded again and again has the same hooks each time. Returns whether all were kept.
+bool merge_hooks(std::vector<Hook>& hooks) {
+  const auto place_of = [](const Hook& hook) {
+    return std::tuple(hook.record.entry.bits, hook.record.role, hook.record.state, hook.pool, hook.function,
+                      hook.reason);
+  };
+  std::map<decltype(place_of(hooks.front())), size_t> indexes;
+  std::vector<Hook> merged;
+  for (Hook& hook : hooks) {
+    const auto [entry, is_new] = indexes.try_emplace(place_of(hook), merged.size());
+    if (is_new) {
+      merged.push_back(std::move(hook));
+    } else {
+      merged[entry->second].record.calls += hook.record.calls;
+      merged[entry->second].record.unknown_frees += hook.record.unknown_frees;
+    }
+  }
+  merged.resize(std::min(merged.size(), kMaxHooks));
+  hooks = std::move(merged);
+  return indexes.size() <= kMaxHooks;
 }
 
 }  // namespace
@@ -49,6 +74,9 @@ FileContents parse_file(std::string_view bytes) {
   if (process || first<trace::Finding>(records)) {
     contents.process = read_process(records, process.value_or(trace::Process{}));
     contents.process->header = *header;
+    if (!merge_hooks(contents.process->hooks))
+      contents.problem =
+          fmt::format("has more than {} hooked functions; the calls of the rest are not counted", kMaxHooks);
   }
   if (const auto launch = first<trace::Launch>(records)) contents.launch = read_launch(records, *launch);
 
