@@ -28,7 +28,9 @@ Json run_json(HtmlTables& tables, const Trace& trace) {
   const Process& first = trace.processes.front();
   const Invocation& start =
       trace.launches.empty() ? static_cast<const Invocation&>(first) : trace.launches.front();
-  return {{"command", tables.text(clipped(fmt::format("{}", fmt::join(start.command, " ")), kCommandLimit))},
+  std::vector<std::string> words(start.command.size());
+  std::transform(start.command.begin(), start.command.end(), words.begin(), shell_quoted);
+  return {{"command", tables.text(clipped(fmt::format("{}", fmt::join(words, " ")), kCommandLimit))},
           {"host", tables.text(start.host)},
           {"started_at_ms", first.record.started_at / 1'000'000}};
 }
@@ -40,10 +42,10 @@ Json page_data(const Report& report, const Display& display) {
     write(page, report);
     return page.take_blocks();
   };
-  Json data{{"run", run_json(tables, report.trace())}, {"verdict", blocks_of(write_verdict)},
-            {"rank_ends", blocks_of(write_jobs)},      {"background", blocks_of(write_background)},
-            {"findings", findings_view(page, report)}, {"jobs", ranks_view(tables, report)},
-            {"threads", threads_view(page, report)}};
+  Json data{{"run", run_json(tables, report.trace())},     {"verdict", blocks_of(write_verdict)},
+            {"leak_totals", blocks_of(write_leak_totals)}, {"rank_ends", blocks_of(write_jobs)},
+            {"background", blocks_of(write_background)},   {"findings", findings_view(page, report)},
+            {"jobs", ranks_view(tables, report)},          {"threads", threads_view(page, report)}};
   tables.move_into(data);
   return data;
 }

@@ -1,5 +1,6 @@
 #include "analyzer/render/html/tables.h"
 
+#include "analyzer/findings/bug_key.h"
 #include "analyzer/prose.h"
 #include "analyzer/render/text/sections.h"
 #include "analyzer/symbols/names.h"
@@ -24,6 +25,7 @@ size_t HtmlTables::frame(const Page& page, const Frame& frame, bool is_own) {
                 {"path", text(frame.line > 0 ? frame.file : frame.module)},
                 {"line", frame.line},
                 {"source", text(is_own ? frame.source : "")},
+                {"source_is_newer", frame.source_is_newer},
                 {"inlined", frame.inlined},
                 {"own", is_own}};
   });
@@ -32,7 +34,14 @@ size_t HtmlTables::frame(const Page& page, const Frame& frame, bool is_own) {
 size_t HtmlTables::stack(const Page& page, const Stack& stack) {
   return stacks_.index_of(&stack, [&] {
     const auto index_of = [&](const Frame* each) { return frame(page, *each, stack.owns(*each)); };
-    return Json{{"frames", array_of(stack.frames, index_of)}, {"truncated", stack.truncated}};
+    Json json{{"frames", array_of(stack.frames, index_of)}, {"truncated", stack.truncated}};
+    if (const Frame* site = site_frame(stack); site != nullptr && stack.owns(*site)) {
+      json["site"] = {
+          {"frame", index_of(site)},
+          {"first_line", site->context_start},
+          {"lines", array_of(site->context, [&](const std::string& line) { return text(line); })}};
+    }
+    return json;
   });
 }
 

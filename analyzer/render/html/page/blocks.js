@@ -23,6 +23,7 @@ const LAYOUTS = {
   stack: (index, ownLimit) => stackList(index, ownLimit),
 
   line(indent, spans, rest) {
+    if (spans.length === 1 && spans[0][1] === 'place') return h('pre', {class: 'command'}, wordsOf(spans));
     if (rest[0]?.[0] !== 'stack') return h('div', {class: `line ${depthOf(indent)}`}, spansOf(spans));
     return h('div', {class: 'event'}, h('h4', {}, spansOf(spans)), nextElement(rest));
   },
@@ -91,5 +92,6 @@ function partsOf(blocks) {
 }
 
 function partSection({spans, blocks}) {
-  return section(wordsOf(spans.slice(0, 1)), wordsOf(spans.slice(1)), laidOut(blocks));
+  return section(wordsOf(spans.slice(0, 1)), wordsOf(spans.slice(1)),
+    blocks.some(([type]) => type !== 'gap') && laidOut(blocks));
 }

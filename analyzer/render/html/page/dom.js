@@ -39,9 +39,10 @@ function refill(element, ...children) {
   return filled(element, {}, children);
 }
 
-// A <details> whose content is made when it is first opened.
-function fold(attributes, summary, makeContent) {
-  const details = h('details', attributes, h('summary', {}, summary));
+// A <details> whose content is made when it is first opened. Its `id` is the summary's, which a link can
+// focus.
+function fold({id, ...attributes}, summary, makeContent) {
+  const details = h('details', attributes, h('summary', {id}, summary));
   const fill = () => details.open && details.childElementCount === 1 && filled(details, {}, [makeContent()]);
   details.addEventListener('toggle', fill);
   fill();
@@ -116,5 +117,6 @@ function explorable(picture, {label, count, start, rowStep, pageStep, placeAt, s
 
 function section(title, remark, ...content) {
   const heading = h('h2', {}, title, remark && h('span', {class: 'remark'}, remark));
-  return h('section', {'aria-label': title, 'tabindex': -1}, heading, h('div', {class: 'card'}, content));
+  return h('section', {'aria-label': title, 'tabindex': -1}, heading,
+    content.flat().some(Boolean) && h('div', {class: 'card'}, content));
 }

@@ -62,9 +62,10 @@ function findingsSection() {
   if (data.findings.length === 0) return null;
   listFindings();
   const controls = filters.map(({label, control}) => h('label', {}, h('span', {}, label), control));
+  const totals = partsOf(data.leak_totals).map(({spans}) => h('p', {class: 'totals'}, spansOf(spans)));
   const element =
     section('Findings', '', h('div', {class: 'filters', role: 'search', input: listFindings}, controls),
-      h('div', {class: 'status'}, findingStatus, clearButton), findingList, moreFindings);
+      h('div', {class: 'status'}, findingStatus, clearButton), findingList, moreFindings, totals);
   element.classList.add('flush');
   return element;
 }

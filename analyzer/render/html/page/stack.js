@@ -1,15 +1,27 @@
 // A stack: the program's own frames with their source, and the rest folded away.
 
-function frameItem({frame, repeats}) {
-  const tag = (words) => h('span', {class: 'tag'}, ` ${words}`);
-  const name = h('span', {class: 'function', title: text(frame.whole_name)}, text(frame.name) || '??');
+// A frame has its own line. The `site`, which the call is down to, has the lines around it too.
+function sourceOf(frame, site) {
+  const [first, lines] = site?.lines.length ? [site.first_line, site.lines] : [frame.line, [frame.source]];
+  const line = (index, offset) => {
+    const style = site && first + offset === frame.line ? 'marked' : '';
+    const number = h('span', {}, `${first + offset}`);
+    return h('div', {class: style}, number, h(style ? 'mark' : 'code', {}, text(index)));
+  };
+  return text(frame.source) && h('div', {class: 'source'}, lines.map(line));
+}
+
+function frameItem({frame, repeats, site}) {
+  const tags = [
+    frame.inlined && 'inlined',
+    repeats > 1 && counted(repeats, 'time'),
+    frame.source_is_newer && 'the source is newer than the binary',
+  ];
   const call = h('div', {class: 'call'},
-    h('span', {}, name, frame.inlined && tag('inlined'), repeats > 1 && tag(counted(repeats, 'time'))),
-    h('span', {class: 'place', title: text(frame.path)}, text(frame.place)));
-  const source = text(frame.source) &&
-    h('div', {class: 'source'}, h('span', {class: 'faint'}, `${frame.line}`),
-      h('code', {}, text(frame.source)));
-  return h('li', {class: frame.own ? 'own' : 'library'}, call, source);
+    h('span', {class: 'function', title: text(frame.whole_name)}, text(frame.name) || '??'),
+    h('span', {class: 'place', title: text(frame.path)}, text(frame.place)),
+    tags.map((tag) => tag && h('span', {class: 'tag'}, tag)));
+  return h('li', {class: frame.own ? 'own' : 'library'}, call, sourceOf(frame, site));
 }
 
 function foldedFrames(calls, noun) {
@@ -30,6 +42,7 @@ function callsOf(stack) {
     if (calls.at(-1)?.frame !== frame) calls.push({frame, repeats: 0});
     ++calls.at(-1).repeats;
   }
+  if (stack.site) calls.find(({frame}) => frame === data.frames[stack.site.frame]).site = stack.site;
   return calls;
 }
 
