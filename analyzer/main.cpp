@@ -7,6 +7,7 @@
 #include "analyzer/crash_report.h"
 #include "analyzer/launch/commands.h"
 #include "analyzer/launch/rank_starter.h"
+#include "analyzer/pack/command.h"
 #include "analyzer/pools/command.h"
 #include "analyzer/prose.h"
 #include "analyzer/report_command.h"
@@ -25,6 +26,7 @@ int run_command(int argc, char** argv) {
   whofreed::add_launch_commands(app, status);
   whofreed::add_report_command(app, status);
   whofreed::add_snapshot_command(app);
+  whofreed::add_pack_command(app);
   whofreed::add_pools_command(app);
   try {
     const whofreed::Arguments words = whofreed::set_launcher_arguments_apart(app, given);
