@@ -39,7 +39,8 @@ BorrowedThread::BorrowedThread(pid_t thread) : thread_(thread) {
 
 BorrowedThread::~BorrowedThread() {
   if (is_diverted_) trace_thread(PTRACE_SETSIGMASK, thread_, sizeof blocked_signals_, &blocked_signals_);
-  restart_interrupted_call(registers_);
+  if (should_restart_call(static_cast<long>(registers_.orig_rax), static_cast<long>(registers_.rax)))
+    registers_.rax = kRestartUnlessHandled;
   trace_thread(PTRACE_SETREGS, thread_, 0L, &registers_);
   trace_thread(PTRACE_DETACH, thread_);
 }
@@ -57,7 +58,7 @@ void BorrowedThread::stop() {
 
 bool BorrowedThread::is_in_restartable_sequence() const {
   RseqConfiguration configuration{};
-  return !is_in_system_call(registers_) &&
+  return static_cast<long>(registers_.orig_rax) < 0 &&
          trace_thread(kGetRseqConfiguration, thread_, sizeof configuration, &configuration) > 0 &&
          configuration.area != 0 && read_word(configuration.area + kRseqSectionOffset) != 0;
 }

@@ -33,6 +33,14 @@ long kernel(long number, Arguments... arguments) {
   return result == -1 ? -errno : result;
 }
 
+inline constexpr uint64_t kSecond = 1'000'000'000;
+
+inline uint64_t steady_nanoseconds() {
+  timespec now{};
+  kernel(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
+  return now.tv_sec * kSecond + now.tv_nsec;
+}
+
 inline rlim_t resource_limit(int resource) {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
   kernel(SYS_getrlimit, resource, &limit);

@@ -3,8 +3,8 @@
 #include "shim/base/word_map.h"
 #include "shim/buffers/in_flight.h"
 #include "shim/gpu/usage.h"
+#include "shim/leaks/unfreed.h"
 #include "shim/pools/chunks.h"
-#include "shim/tracking/leaks.h"
 
 namespace whofreed::gpu {
 namespace {

@@ -62,7 +62,7 @@ size_t overhead() { return counts_fences ? 3 * kPageSize : kPageSize + kPageSize
 void unmap_region(uintptr_t start) {
   const size_t length = regions.find(start).size;
   regions.erase(start);
-  kernel(SYS_munmap, start, length);
+  unmap_pages(pointer_to(start), length);
 }
 
 // Needs the lock.
@@ -101,15 +101,15 @@ uintptr_t map_region(size_t size, size_t alignment) {
   if (mapped == 0) return 0;
   const uintptr_t start = round_up(mapped + kPageSize, std::max(alignment, kPageSize)) - kPageSize;
   if (spare != 0) {
-    kernel(SYS_munmap, mapped, start - mapped);
-    kernel(SYS_munmap, start + length, mapped + spare - start);
+    unmap_pages(pointer_to(mapped), start - mapped);
+    unmap_pages(pointer_to(start + length), mapped + spare - start);
   }
   // An empty block starts at the fence.
   const auto offset = static_cast<uint32_t>(kPageSize + pages - (size == 0 && spare == 0 ? 0 : padded));
   if (kernel(SYS_mprotect, start + kPageSize, pages, PROT_READ | PROT_WRITE) == 0 &&
       regions.insert(start, length, length, {}, {.qualifier = offset}))
     return start + offset;
-  kernel(SYS_munmap, start, length);
+  unmap_pages(pointer_to(start), length);
   return 0;
 }
 

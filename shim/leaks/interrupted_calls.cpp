@@ -2,6 +2,7 @@
 
 #include <sys/socket.h>
 
+#include "common/interrupted_call.h"
 #include "shim/base/fork_page.h"
 #include "shim/base/proc_files.h"
 #include "shim/base/word_map.h"
@@ -9,10 +10,7 @@
 namespace whofreed::leaks {
 namespace {
 
-// The kernel's ERESTARTNOHAND: the call starts again, unless a handler of the program's is to run.
-constexpr long kRestartUnlessHandled = -514;
 constexpr long kEpollPwait2 = 441;
-constexpr uint64_t kSecond = 1'000'000'000;
 
 enum class Timeout : uint8_t { Milliseconds, Timespec, OfReceiving, OfSending };
 
@@ -75,9 +73,7 @@ bool is_overdue(int tid, const TracedRegisters& registers, uint64_t timeout) {
   constexpr uint64_t kSleepsBetweenSearches = 2;
   const FixedText<64> status("/proc/", fork_page.pid.load(), "/task/", tid, "/status");
   const uint64_t sleeps = labelled_number(status.c_str(), "voluntary_ctxt_switches:").value_or(0);
-  timespec time{};
-  kernel(SYS_clock_gettime, CLOCK_MONOTONIC, &time);
-  const uint64_t now = time.tv_sec * kSecond + time.tv_nsec;
+  const uint64_t now = steady_nanoseconds();
   const uint64_t seen_at = restarted_waits.find(mark_of_wait(tid, registers, sleeps));
   if (seen_at != 0 && now - seen_at >= timeout) return true;
   waits_of_this_search.store(mark_of_wait(tid, registers, sleeps + kSleepsBetweenSearches),
@@ -89,8 +85,7 @@ bool is_overdue(int tid, const TracedRegisters& registers, uint64_t timeout) {
 
 bool hide_interruption(int tid, TracedRegisters& registers) {
   const long number = registers.call_number();
-  // An interrupted close has closed its descriptor.
-  if (number < 0 || number == SYS_close || registers.call_result() != -EINTR) return false;
+  if (!should_restart_call(number, registers.call_result())) return false;
   const auto* call =
       std::find_if(kTimedCalls.begin(), kTimedCalls.end(), [&](auto& each) { return each.number == number; });
   const uint64_t timeout = call != kTimedCalls.end() ? timeout_of(*call, registers) : 0;

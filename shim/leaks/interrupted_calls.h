@@ -1,5 +1,4 @@
-// Any stop makes epoll_wait, sigtimedwait, semop and socket calls with a timeout fail with EINTR, which a
-// program without handlers does not expect.
+// Keeps the program from noticing that a search has stopped its threads.
 #pragma once
 
 #include "shim/arch/thread_state.h"

@@ -10,17 +10,18 @@
 #include "shim/base/lock.h"
 #include "shim/checker/checker.h"
 #include "shim/heap/sweep.h"
+#include "shim/history/history.h"
+#include "shim/leaks/leaks.h"
 #include "shim/process/settings.h"
 #include "shim/record/evidence.h"
 #include "shim/record/process_record.h"
 #include "shim/record/trace_file.h"
 #include "shim/snapshots/census.h"
 #include "shim/threads/thread_table.h"
+#include "shim/tracking/handoffs.h"
 
 namespace whofreed {
 namespace {
-
-constexpr uint64_t kSecond = 1'000'000'000;
 
 constinit trace::Snapshots unrecorded_snapshots;
 constinit std::atomic<uint32_t> suspensions{1};
@@ -36,8 +37,11 @@ void take_snapshot() {
   std::atomic_ref(record.noticed).store(request);
   check_blocks_of_running_program();
   take_census(record.taken == 0);
+  if (options.leaks) search_for_leaks(trace::Moment::Snapshot);
   aside([&] {
     refresh_thread_names();
+    settle_handoffs();
+    flush_history();
     if (record.taken++ == 0) record.first_at = record.latest_at = now;
     record.previous_at = std::exchange(record.latest_at, now);
     record.latest_time = wall_clock() - now;
@@ -52,12 +56,6 @@ void take_requested_snapshots() {
   while (suspensions == 0 && !is_answered()) take_snapshot();
 }
 
-uint64_t steady_clock() {
-  timespec now{};
-  kernel(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
-  return now.tv_sec * kSecond + now.tv_nsec;
-}
-
 // By a system call of its own, the program may have become another without the shim's knowing.
 bool is_program_replaced() {
   return kernel(SYS_kcmp, kernel(SYS_getpid), fork_page.pid.load(), KCMP_VM, 0, 0) > 0;
@@ -66,14 +64,14 @@ bool is_program_replaced() {
 // The interval runs from the end of a snapshot, so that a short one cannot keep the program from its work.
 void take_snapshots_regularly() {
   while (suspensions == 0 && !is_program_replaced()) {
-    if (const uint64_t now = steady_clock(); now < next_due && is_answered()) {
+    if (const uint64_t now = steady_nanoseconds(); now < next_due && is_answered()) {
       const uint64_t wait = std::min(next_due - now, kSecond);
       const timespec time{static_cast<time_t>(wait / kSecond), static_cast<long>(wait % kSecond)};
       kernel(SYS_futex, &snapshots->requested, FUTEX_WAIT, snapshots->answered, &time);
       continue;
     }
     take_snapshot();
-    next_due = steady_clock() + options.check_interval;
+    next_due = steady_nanoseconds() + options.check_interval;
   }
 }
 
@@ -109,7 +107,7 @@ uint32_t request_snapshot() {
 
 void forget_snapshots() {
   snapshots = &(unrecorded_snapshots = {});
-  next_due = steady_clock() + options.check_interval;
+  next_due = steady_nanoseconds() + options.check_interval;
   suspensions = 1;
   reset_census();
 }

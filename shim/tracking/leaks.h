@@ -1,3 +1,0 @@
-#pragma once
-
-#include "shim/leaks/unfreed.h"
