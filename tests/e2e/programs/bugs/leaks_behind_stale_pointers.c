@@ -1,6 +1,6 @@
 // Old copies of a pointer, in memory that the program cannot use any more, do not hide its leak.
 // options: --leaks
-// each: ended-thread result thread-local running-thread recycled-block arena parent
+// each: ended_thread result thread_local running_thread recycled_block arena parent
 // warning: leak count=1 size=48
 #include "leak_support.h"
 
@@ -47,11 +47,11 @@ static void* leave_in_arena(void* unused) { return leave_in_freed_blocks(70000, 
 
 int main(int argc, char** argv) {
   CHECK(argc == 2);
-  if (strcmp(argv[1], "ended-thread") == 0) in_thread(end_with_it_on_stack, NULL);
+  if (strcmp(argv[1], "ended_thread") == 0) in_thread(end_with_it_on_stack, NULL);
   if (strcmp(argv[1], "result") == 0) run_deep(drop_result);
-  if (strcmp(argv[1], "thread-local") == 0) in_thread(end_with_it_in_storage, NULL);
-  if (strcmp(argv[1], "running-thread") == 0) start_and_await(live_on, NULL);
-  if (strcmp(argv[1], "recycled-block") == 0) run_deep(leave_in_recycled_blocks);
+  if (strcmp(argv[1], "thread_local") == 0) in_thread(end_with_it_in_storage, NULL);
+  if (strcmp(argv[1], "running_thread") == 0) start_and_await(live_on, NULL);
+  if (strcmp(argv[1], "recycled_block") == 0) run_deep(leave_in_recycled_blocks);
   if (strcmp(argv[1], "arena") == 0) in_thread(leave_in_arena, NULL);
   if (strcmp(argv[1], "parent") == 0) {
     run_deep(leave_on_stack);
