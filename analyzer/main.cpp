@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "analyzer/crash_report.h"
+#include "analyzer/history/command.h"
 #include "analyzer/launch/commands.h"
 #include "analyzer/launch/rank_starter.h"
 #include "analyzer/pack/command.h"
@@ -25,6 +26,7 @@ int run_command(int argc, char** argv) {
   int status = 0;
   whofreed::add_launch_commands(app, status);
   whofreed::add_report_command(app, status);
+  whofreed::add_history_commands(app, status);
   whofreed::add_snapshot_command(app);
   whofreed::add_pack_command(app);
   whofreed::add_pools_command(app);

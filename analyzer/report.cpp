@@ -39,7 +39,11 @@ Report::Report(Trace trace, const ReportOptions& options)
       gpu_(gpu_use_of(trace_, symbolizer_)),
       guards_(guard_use_of(trace_)),
       live_memory_(live_memory_of(choose_processes(trace_, options.filters), symbolizer_)),
-      coverage_(coverage_of(trace_, jobs_, guards_)) {}
+      coverage_(coverage_of(trace_, jobs_, guards_)) {
+  if (!options.reads_history) return;
+  history_ = read_history(trace_, choose_processes(trace_, options.filters), findings_, symbolizer_);
+  trace_.file_problems.insert(trace_.file_problems.end(), history_.problems.begin(), history_.problems.end());
+}
 
 std::vector<std::string> Report::notices() const {
   std::vector<std::string> notices = trace_.file_problems;

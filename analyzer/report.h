@@ -4,6 +4,7 @@
 #include "analyzer/coverage.h"
 #include "analyzer/findings/finding.h"
 #include "analyzer/gpu/use.h"
+#include "analyzer/history/history.h"
 #include "analyzer/jobs/job.h"
 #include "analyzer/live_memory.h"
 #include "analyzer/pool_use.h"
@@ -28,6 +29,7 @@ class Report {
   [[nodiscard]] const std::vector<PoolUse>& pools() const { return pools_; }
   [[nodiscard]] const std::vector<GuardUse>& guards() const { return guards_; }
   [[nodiscard]] const LiveMemory& live_memory() const { return live_memory_; }
+  [[nodiscard]] const History& history() const { return history_; }
   // Sentences on trace files and binaries that could not be used whole, and on options that missed their aim.
   [[nodiscard]] std::vector<std::string> notices() const;
   [[nodiscard]] size_t count(trace::Severity severity) const;
@@ -54,6 +56,7 @@ class Report {
   std::vector<GuardUse> guards_;
   LiveMemory live_memory_;
   Coverage coverage_;
+  History history_;
 };
 
 }  // namespace whofreed::report

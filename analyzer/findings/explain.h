@@ -10,6 +10,9 @@ namespace whofreed::report {
 // `thread 2 "worker"`, and whose it is if it is not one of `process`.
 std::string describe(const Thread& thread, const Process& process);
 
+// The same for the thread of one of a finding's events, with its rank if that is another.
+std::string describe_thread(const Finding& finding, const Event& event);
+
 // For a block that went to another allocator, the function that it needs, if that is known.
 std::string_view right_release(const Finding& finding);
 

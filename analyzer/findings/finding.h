@@ -178,6 +178,9 @@ struct Finding {
     const Event* call = event(trace::Role::Call);
     return call != nullptr && !is_in_pool() ? api_of_function(call->function) : Api::None;
   }
+  [[nodiscard]] const Process& process_of(const Event& event) const {
+    return *(event.process != nullptr ? event.process : process);
+  }
   [[nodiscard]] const Event* event(trace::Role role) const {
     const auto found = std::find_if(events.begin(), events.end(), [&](auto& e) { return e.role == role; });
     return found != events.end() ? &*found : nullptr;

@@ -11,7 +11,7 @@ using trace::Role;
 
 std::string actor(const Finding& finding, Role role) {
   const Event* event = finding.event(role);
-  return describe(event != nullptr ? event->thread : Thread{}, *finding.process);
+  return describe_thread(finding, event != nullptr ? *event : Event{});
 }
 
 std::string other_actor(const Finding& finding, Role role, Role subject) {

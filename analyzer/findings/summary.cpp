@@ -45,7 +45,13 @@ std::string place_of_pointer(const Finding& finding) {
   const trace::Finding& facts = finding.facts;
   switch (facts.where) {
     case Where::OtherRank:
-      return fmt::format("into the heap of {}, and to no block of this rank", describe(finding.owner_ranks));
+      if (finding.event(Role::Alloc) == nullptr)
+        return fmt::format("into the heap of {}, and to no block of this rank",
+                           describe(finding.owner_ranks));
+      return fmt::format(
+          "{} {} that {} allocated, and to no block of this rank",
+          finding.offset() == 0 ? "to" : counted(facts.address - facts.block, "byte") + " into",
+          plain_block(finding), actor(finding, Role::Alloc));
     case Where::Interior:
       return fmt::format("{} into {} that {} allocated", counted(facts.address - facts.block, "byte"),
                          plain_block(finding) + on_device(finding),
@@ -169,6 +175,11 @@ std::string describe(const Thread& thread, const Process& process) {
                         thread.pid);
   }
   return text;
+}
+
+std::string describe_thread(const Finding& finding, const Event& event) {
+  const std::string text = describe(event.thread, finding.process_of(event));
+  return event.process != nullptr ? fmt::format("{} of rank {}", text, event.process->rank()) : text;
 }
 
 std::string_view right_release(const Finding& finding) {

@@ -7,10 +7,10 @@
 #include <charconv>
 #include <memory>
 
+#include "analyzer/ci/choose.h"
 #include "analyzer/history/lookup.h"
 #include "analyzer/output.h"
 #include "analyzer/prose.h"
-
 #include "analyzer/timeline/timeline.h"
 #include "analyzer/trace/load.h"
 #include "analyzer/trace_options.h"
@@ -26,13 +26,12 @@ struct Source {
   std::vector<std::string> words;
   TraceSelection selection;
   ReportOptions options;
-  std::string ranks;
 
   void add_to(CLI::App& command) {
     const auto check = [](const std::string& text) {
       return RankList(text).is_valid() ? "" : "must be a list such as 0,4-7";
     };
-    command.add_option("--rank", ranks, "Only these ranks")->type_name("0,4-7")->check(check);
+    command.add_option("--rank", options.filters.ranks, "Only these ranks")->type_name("0,4-7")->check(check);
     add_selection_options(command, selection);
     add_symbol_options(command, options.symbols);
   }
@@ -42,13 +41,9 @@ struct Source {
   }
 
   [[nodiscard]] std::vector<const report::Process*> chosen_in(const report::Trace& trace) const {
-    std::vector<const report::Process*> chosen;
-    for (const report::Process& process : trace.processes) {
-      if (ranks.empty() || (process.has_rank() && RankList(ranks).contains(process.rank())))
-        chosen.push_back(&process);
-    }
-    if (chosen.empty() && !ranks.empty())
-      throw std::runtime_error("the trace has none of the ranks " + ranks);
+    std::vector<const report::Process*> chosen = report::choose_processes(trace, options.filters);
+    if (chosen.empty() && !options.filters.ranks.empty())
+      throw std::runtime_error("the trace has none of the ranks " + options.filters.ranks);
     return chosen;
   }
 };
@@ -69,7 +64,8 @@ void add_history_command(CLI::App& app, int& status) {
   };
   const auto request = std::make_shared<Request>();
   CLI::App& command = *app.add_subcommand("history", "Tell every life of an address, from a --history trace");
-  command.footer("Exits with 0 if some block held the address, 1 if none did, and 2 if it cannot tell.");
+  command.footer(
+      "Exits with 0 if some block held the address, 1 if the history has none, and 2 if it cannot be read.");
   command.add_option("--format", request->options.format, "Form of the answer")
       ->check(CLI::IsMember({"text", "json"}))
       ->capture_default_str();
@@ -77,7 +73,9 @@ void add_history_command(CLI::App& app, int& status) {
       ->type_name("N")
       ->check(CLI::PositiveNumber.description(""));
   request->add_to(command);
-  command.add_option("TRACE", request->words, "Trace folders or files, and last the address in hexadecimal")
+  command
+      .add_option("TRACE", request->words,
+                  "Trace folders, files or packs, and last the address in hexadecimal")
       ->type_name("PATH ... ADDRESS")
       ->required();
   command.callback([request, &status] {
@@ -109,7 +107,7 @@ void add_timeline_command(CLI::App& app) {
       ->check(CLI::PositiveNumber.description(""))
       ->capture_default_str();
   request->add_to(command);
-  command.add_option("TRACE", request->words, "Trace folders or files")->type_name("PATH")->required();
+  command.add_option("TRACE", request->words, "Trace folders, files or packs")->type_name("PATH")->required();
   command.callback([request] {
     if (request->path.empty() && isatty(STDOUT_FILENO) == 1)
       throw std::runtime_error("a timeline is not for a terminal; add -o timeline.json");

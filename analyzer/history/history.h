@@ -20,8 +20,9 @@ struct History {
   std::vector<std::string> problems;
 };
 
-// Reads each history once. The first findings gain their stories, and an other-rank pointer its allocation.
-History read_history(std::vector<const Process*> processes, std::vector<Finding>& findings,
-                     Symbolizer& symbolizer);
+// Reads each history once. The first findings gain their stories, and an other-rank pointer its allocation,
+// also from a process that is not among the `chosen`.
+History read_history(const Trace& trace, const std::vector<const Process*>& chosen,
+                     std::vector<Finding>& findings, Symbolizer& symbolizer);
 
 }  // namespace whofreed::report

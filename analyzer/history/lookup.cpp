@@ -1,9 +1,9 @@
 #include "analyzer/history/lookup.h"
 
 #include "analyzer/history/each_history.h"
-#include "analyzer/history/json.h"
-#include "analyzer/history/text.h"
 #include "analyzer/prose.h"
+#include "analyzer/render/json/parts.h"
+#include "analyzer/render/text/history.h"
 #include "analyzer/render/text/sections.h"
 #include "analyzer/render/text/terminal_page.h"
 
@@ -88,7 +88,7 @@ std::string Lookup::json() const {
   const Json json{{"schema", 1},           {"address", hex(address_)},
                   {"searched", searched_}, {"whole", !is_partial_},
                   {"notices", notices_},   {"processes", array_of(stories_, process_json)}};
-  return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+  return text_of(json);
 }
 
 }  // namespace whofreed::report

@@ -69,7 +69,7 @@ void write_finding(ProcessTracks& tracks, const Finding& finding, size_t index) 
   if (finding.process->has_rank()) details["ranks"] = describe(ranks_of(finding.processes));
   for (const Event& event : finding.events) {
     details[std::string(name(event.role))] =
-        fmt::format("{} in {}", describe(event.thread, *finding.process), site_text(*event.stack));
+        fmt::format("{} in {}", describe_thread(finding, event), site_text(*event.stack));
   }
   tracks.events().instant(
       tracks.overview(), "finding", fmt::format("#{} {}", index + 1, trace::name(finding.facts.kind)),

@@ -120,8 +120,9 @@ Json finding_json(const Finding& finding) {
   json["summary"] = summary_of(finding);
   json["usual_cause"] = usual_cause(finding);
   json["related"] = finding.related;
-  json["events"] =
-      array_of(finding.events, [&](const Event& event) { return event_json(event, *finding.process); });
+  json["events"] = array_of(finding.events,
+                            [&](const Event& event) { return event_json(event, finding.process_of(event)); });
+  if (finding.story) json["story"] = story_json(*finding.story);
   return json;
 }
 

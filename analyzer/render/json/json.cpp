@@ -110,6 +110,7 @@ std::string render_json(const Report& report, const Display& /*display*/) {
       {"pools", array_of(report.pools(), pool_json)},
       {"guards", array_of(report.guards(), guard_json)},
       {"live_memory", live_memory_json(report.live_memory())},
+      {"history", history_json(report.history())},
       {"suppressed", report.hidden().suppressed},
       {"filtered", report.hidden().filtered},
       {"suppressions", array_of(report.hidden().suppressions, suppression_json)},

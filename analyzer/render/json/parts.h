@@ -34,6 +34,10 @@ Json stack_json(const Stack& stack);
 Json event_json(const Event& event, const Process& process);
 Json finding_json(const Finding& finding);
 
+Json story_json(const Story& story);
+// Null without a history.
+Json history_json(const History& history);
+
 // These two are null without snapshots.
 Json snapshots_json(const trace::Snapshots& snapshots);
 Json live_memory_json(const LiveMemory& memory);

@@ -4,6 +4,7 @@
 #include "analyzer/findings/explain.h"
 #include "analyzer/findings/vocabulary.h"
 #include "analyzer/prose.h"
+#include "analyzer/render/text/history.h"
 #include "analyzer/render/text/sections.h"
 
 namespace whofreed::report {
@@ -95,8 +96,7 @@ void write_event(Page& page, const Finding& finding, const Event& event) {
   if ((event.thread.id == 0 && event.stack->frames.empty()) || is_repeated_by_fault(finding, event)) return;
   const auto [title, how] = title_of(finding, event);
   page.gap();
-  page.line(kIndent,
-            {{title, Style::Strong}, {fmt::format("{} {}:", how, describe(event.thread, *finding.process))}});
+  page.line(kIndent, {{title, Style::Strong}, {fmt::format("{} {}:", how, describe_thread(finding, event))}});
   page.stack(*event.stack,
              finding.facts.severity == Severity::Note && !finding.lead ? kOwnFramesOfNote : kOwnFrames);
 }
@@ -107,9 +107,9 @@ void write_threads(Page& page, const Finding& finding) {
     const Thread& thread = event.thread;
     if (thread.created_at->frames.empty() || !told.emplace(thread.pid, thread.id).second) continue;
     const std::string creator = thread.creator != 0 ? fmt::format(" by thread {}", thread.creator) : "";
-    page.paragraph(kIndent,
-                   fmt::format("{} was created{} in {}.", capitalized(describe(thread, *finding.process)),
-                               creator, describe_site(page, *thread.created_at)));
+    page.paragraph(
+        kIndent, fmt::format("{} was created{} in {}.", capitalized(describe_thread(finding, event)), creator,
+                             describe_site(page, *thread.created_at)));
   }
 }
 
@@ -199,6 +199,7 @@ void write_entry(Page& page, const Report& report, size_t index) {
   write_changed_bytes(page, finding);
   for (const Event& event : finding.events) write_event(page, finding, event);
   if (finding.gpu) write_gpu_context(page, *finding.gpu);
+  if (finding.story) write_story(page, *finding.story, finding);
   page.gap();
   write_threads(page, finding);
   page.paragraph(kIndent, usual_cause(finding), {"Usual cause: ", Style::Strong});

@@ -3,6 +3,7 @@
 #include "analyzer/findings/vocabulary.h"
 #include "analyzer/jobs/explain.h"
 #include "analyzer/prose.h"
+#include "analyzer/render/text/history.h"
 #include "analyzer/render/text/sections.h"
 #include "analyzer/render/text/terminal_page.h"
 #include "analyzer/trace/endings.h"
@@ -104,6 +105,7 @@ void write_omitted(Page& page, size_t indent, size_t total, size_t shown) {
 void write_background(Page& page, const Report& report) {
   write_suppressions(page, report.hidden());
   write_live_memory(page, report.live_memory());
+  write_history(page, report.history());
   write_gpu(page, report);
   write_ownership(page, report);
   write_pools(page, report);

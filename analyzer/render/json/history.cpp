@@ -1,6 +1,5 @@
-#include "analyzer/history/json.h"
-
 #include "analyzer/findings/vocabulary.h"
+#include "analyzer/render/json/parts.h"
 
 namespace whofreed::report {
 namespace {

@@ -1,4 +1,4 @@
-#include "analyzer/history/text.h"
+#include "analyzer/render/text/history.h"
 
 #include <fmt/core.h>
 
