@@ -88,6 +88,7 @@ void require_replaceable(const std::string& file, const ReportOptions& options) 
 
 void choose_generated_file(const std::string& file, ReportOptions& options) {
   // Valgrind's own values, and what follows the bare flag.
+  if (file == "no") return;
   if (file.empty() || file == "-" || file == "--" || file == "all" || file == "yes") {
     options.format = "suppressions";
   } else {
