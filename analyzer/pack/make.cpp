@@ -95,7 +95,7 @@ PackContents make_pack(const PackRequest& request) {
   PackContents contents;
   const std::vector<TraceFile> copied = copy_trace(read_trace(found, request.selection), writer, contents);
 
-  Report report(read_copies(writer.draft(), copied), {.symbols = request.symbols});
+  Report report(read_copies(writer.draft(), copied), {.symbols = request.symbols, .reads_history = false});
   Symbolizer& symbolizer = report.symbolizer();
   look_up_the_rest(report.trace(), symbolizer);
   const PackedSymbols symbols = symbolizer.answers();

@@ -1,7 +1,9 @@
 #include "analyzer/pack/resolve.h"
 
 #include "analyzer/findings/resolve.h"
+#include "analyzer/history/frames.h"
 #include "analyzer/progress.h"
+#include "analyzer/symbols/names.h"
 #include "analyzer/trace/records.h"
 
 namespace whofreed::report {
@@ -18,6 +20,14 @@ void look_up_events(const Process& process, Symbolizer& symbolizer) {
     if (process.stacks.contains(event.stack))
       resolve_event({event, std::string(records.text(event.function, kMaxName))}, process, symbolizer);
   });
+}
+
+void look_up_history(const Process& process, Symbolizer& symbolizer) try {
+  for_each_history_stack(process, [&](const std::string& function, const RawStack& stack) {
+    symbolizer.look_up(process, stack, plain_name(function));
+  });
+} catch (const std::runtime_error&) {
+  return;  // whoever reads the pack's history meets the same fault, and is told
 }
 
 void look_up_device_code(const Process& process, Symbolizer& symbolizer) {
@@ -39,6 +49,7 @@ void look_up_the_rest(const Trace& trace, Symbolizer& symbolizer) {
   for (const Process& process : trace.processes) {
     progress.step();
     look_up_events(process, symbolizer);
+    look_up_history(process, symbolizer);
     look_up_device_code(process, symbolizer);
   }
 }

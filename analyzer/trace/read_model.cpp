@@ -184,7 +184,6 @@ Process read_process(const Records& records, const trace::Process& record) {
   Process process;
   read_invocation(records, record, process);
   process.record = record;
-  process.history = records.text(record.history, kMaxPath);
   process.heap_library = records.text(record.heap_library, kMaxPath);
   process.history = records.text(record.history, kMaxName);
   process.ending = ending_of(record.end, record.end_value, records.text(record.exec_target, kMaxPath));

@@ -25,7 +25,9 @@ class Matrix(PageCase):
     def test_arrows_open_cells_onto_their_sites(self) -> None:
         self.open(pipeline())
         self.focus(".matrix [tabindex='0']")
-        self.press(Keys.DOWN, Keys.RIGHT)
+        self.press(Keys.RIGHT)
+        self.assertEqual(self.texts(".site-table tbody .error"), ["overflow"])
+        self.press(Keys.UP, Keys.RIGHT)
         self.assertEqual(self.texts(".cell-sites h3"), ["Allocated by thread 2 reader, freed by thread 4 decoder-b"])
         self.assertEqual(len(self.texts(".site-table tbody tr")), 2)
         self.press(Keys.LEFT)

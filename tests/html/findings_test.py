@@ -44,7 +44,7 @@ class Findings(PageCase):
 
     def test_search_looks_into_closed_stacks(self) -> None:
         self.open(pipeline())
-        self.filter_by("Search", "COMPARE_AND")
+        self.filter_by("Search", "QSORT_R")
         self.assertEqual(self.texts(".kind"), ["double-free"])
 
     def test_rank_filter_takes_lists_and_says_what_it_cannot_read(self) -> None:

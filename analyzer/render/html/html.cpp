@@ -45,7 +45,8 @@ Json page_data(const Report& report, const Display& display) {
   Json data{{"run", run_json(tables, report.trace())},     {"verdict", blocks_of(write_verdict)},
             {"leak_totals", blocks_of(write_leak_totals)}, {"rank_ends", blocks_of(write_jobs)},
             {"background", blocks_of(write_background)},   {"findings", findings_view(page, report)},
-            {"jobs", ranks_view(tables, report)},          {"threads", threads_view(page, report)}};
+            {"jobs", ranks_view(tables, report)},          {"threads", threads_view(page, report)},
+            {"memory", memory_view(tables, report)}};
   tables.move_into(data);
   return data;
 }

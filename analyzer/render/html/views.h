@@ -7,6 +7,7 @@
 namespace whofreed::report {
 
 Json findings_view(BlockPage& page, const Report& report);
+Json memory_view(HtmlTables& tables, const Report& report);  // null without a history
 Json ranks_view(HtmlTables& tables, const Report& report);
 Json threads_view(BlockPage& page, const Report& report);
 

@@ -146,7 +146,7 @@ class SarifResults {
       if (shown == nullptr || !roles.insert(event.role).second) continue;
       const Json title = message(fmt::format("{}{} by {}", name(event.role),
                                              event.function.empty() ? "" : ": " + event.function,
-                                             describe(event.thread, *finding.process)));
+                                             describe_thread(finding, event)));
       Json related = location(*shown);
       related.update({{"id", roles.size()}, {"message", title}});
       result["relatedLocations"].push_back(related);

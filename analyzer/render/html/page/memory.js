@@ -6,7 +6,7 @@ function stairs(shares) {
   return `M0 1${shares.map((share, interval) => `V${1 - share}H${interval + 1}`).join('')}V1`;
 }
 
-function memoryChart({name, peak, shares, sizes}) {
+function memoryChart({name, peak, peak_interval: start, shares, sizes}) {
   const {times, errors} = data.memory;
   const count = shares.length;
   const upright = (x, style) => svg('line', {class: style, x1: x, x2: x, y1: 0, y2: 1});
@@ -23,7 +23,7 @@ function memoryChart({name, peak, shares, sizes}) {
   explorable(picture, {
     label: `Live bytes of ${text(name)} over time`,
     count,
-    start: shares.indexOf(Math.max(...shares)),
+    start,
     rowStep: -1,
     pageStep: -Math.ceil(count / 10),
     placeAt: (x) => Math.floor(x * count),
