@@ -3,6 +3,7 @@ project(whofreed VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 option(WHOFREED_TESTS "Build the tests and the benchmark's programs" OFF)
 option(WHOFREED_WERROR "Treat compiler warnings as errors" OFF)
+option(WHOFREED_CARRY_LIBRARIES "Install copies of libunwind, mimalloc and Zydis, and load those" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -24,12 +25,9 @@ add_subdirectory(shim)
 add_subdirectory(hooks)
 add_subdirectory(analyzer)
 add_subdirectory(gdb)
+add_subdirectory(packaging)
 
 if(WHOFREED_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-
-# The command finds the library at ../lib.
-install(TARGETS whofreed_command whofreed RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
-install(FILES include/whofreed.h DESTINATION include)

@@ -1,5 +1,5 @@
 add_library(whofreed_pool_advice STATIC draft.cpp functions.cpp guess.cpp near_names.cpp selection.cpp)
-target_link_libraries(whofreed_pool_advice PUBLIC whofreed_pools PRIVATE whofreed_common fmt::fmt)
+target_link_libraries(whofreed_pool_advice PUBLIC whofreed_pools PRIVATE whofreed_common whofreed_text_libraries)
 
 add_library(whofreed_pools_command STATIC command.cpp listing.cpp)
 target_link_libraries(whofreed_pools_command PRIVATE whofreed_pool_advice whofreed_report)

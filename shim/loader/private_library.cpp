@@ -4,9 +4,7 @@
 
 #include "common/elf/mapped_file.h"
 #include "common/elf/paths.h"
-#include "common/fixed_text.h"
 #include "shim/base/kernel.h"
-
 #include "shim/loader/modules.h"
 #include "shim/loader/symbols.h"
 
@@ -36,14 +34,18 @@ bool map_segment(const File& file, const Elf64_Phdr& segment, uintptr_t bias) {
   return true;
 }
 
+// The shim may have been preloaded through a link in another folder.
+std::string beside_shim(std::string_view path) {
+  const Module* shim = module_of(shim_object());
+  if (shim == nullptr) return {};
+  return std::string(elf::folder_of(elf::link_target(shim->path))).append(path);
+}
+
 }  // namespace
 
 bool PrivateLibrary::load(const char* path, std::span<const Substitute> substitutes,
                           std::span<std::byte> thread_storage) {
-  // A self-contained installation carries its own copy.
-  const Module* shim = module_of(shim_object());
-  const Path beside(elf::folder_of(shim != nullptr ? shim->path : "/"), "whofreed/", elf::file_name_of(path));
-  if (!map(beside.c_str()) && !map(path)) return false;
+  if (!map(*path == '/' ? path : beside_shim(path).c_str())) return false;
   dynamic_ = DynamicSection(image_.bias, pointer_to<Elf64_Dyn>(image_.segment_address(PT_DYNAMIC)));
   if (const Elf64_Phdr* storage = image_.segment(PT_TLS); storage != nullptr && !thread_storage.empty()) {
     if (storage->p_memsz > thread_storage.size() || address_of(thread_storage.data()) % storage->p_align != 0)

@@ -28,6 +28,7 @@ struct Substitute {
 // Valid when zeroed.
 class PrivateLibrary {
  public:
+  // A relative `path` starts at the shim's folder.
   // Imports come from `substitutes`, else from the process, else they are null: dependencies are not loaded.
   // `thread_storage` is the calling thread's instance of a thread_local that will hold the library's own;
   // leave it empty if the code that will run uses none. Needs the lock.

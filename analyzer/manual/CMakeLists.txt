@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(whofreed_manual STATIC ${sources})
+whofreed_unite_folders(whofreed_manual)
+target_compile_definitions(whofreed_manual PRIVATE WHOFREED_VERSION="${PROJECT_VERSION}")
+target_link_libraries(whofreed_manual PRIVATE whofreed_report)

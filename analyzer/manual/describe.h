@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace whofreed {
+
+// Answers `--print-manual` for the build, and `--complete WORD...` for a shell, from the definitions in
+// `app`. False for any other arguments.
+bool describe_if_asked(const CLI::App& app, const std::vector<std::string>& arguments);
+
+}  // namespace whofreed
