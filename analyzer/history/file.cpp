@@ -13,8 +13,9 @@ namespace {
 using history::ChunkHeader;
 
 constexpr size_t kMaxChunks = size_t{1} << 22;
-// A killed process may leave one unwritten chunk for each writer.
-constexpr uint64_t kMaxBytesWithoutChunks = uint64_t{history::kMaxWriters} * history::kMaxChunk;
+// A killed process may leave one unwritten chunk for each writer, which is short unless others came before
+// it.
+constexpr uint64_t kMaxEmptyBeyondChunks = uint64_t{64} << 20;
 constexpr uint64_t kLargestCopied = uint64_t{256} << 20;
 
 template <typename T>
@@ -65,9 +66,10 @@ void HistoryFile::find_chunks(bool copies) {
     if (!is_sound(*header)) {
       if (header->magic != decltype(header->magic){}) problem_ = "is damaged, so events are missing";
       offset += history::kPage;
-      if ((passed_over += history::kPage) <= kMaxBytesWithoutChunks) continue;
-      problem_ = fmt::format("was read only up to byte {}: {} of it hold no events", offset,
-                             byte_size(kMaxBytesWithoutChunks));
+      passed_over += history::kPage;
+      if (passed_over <= offset - passed_over + kMaxEmptyBeyondChunks) continue;
+      problem_ = fmt::format("was read only up to byte {}: {} of that hold no events", with_commas(offset),
+                             byte_size(passed_over));
       return;
     }
     if (chunks_.size() == kMaxChunks)

@@ -17,6 +17,7 @@ using history::Writer;
 
 // About two seconds.
 constexpr unsigned kWriterPatience = 10000;
+constexpr int kEpochReadings = 3;
 
 constinit std::array<Writer*, history::kMaxWriters> writers{};
 constinit std::atomic<uint32_t> writer_count;
@@ -33,6 +34,17 @@ uint64_t steady_time() {
   kernel_clock != nullptr ? kernel_clock(CLOCK_MONOTONIC, &now)
                           : kernel(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
   return static_cast<uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(now.tv_nsec);
+}
+
+// What turns a steady time into the trace's. It errs low, so that no event seems to follow its own finding.
+uint64_t steady_epoch() {
+  uint64_t epoch = 0;
+  // The thread may lose its processor between the two readings, but hardly every time.
+  for (int attempt = 0; attempt < kEpochReadings; ++attempt) {
+    const uint64_t wall = wall_clock();
+    epoch = std::max(epoch, wall - steady_time());
+  }
+  return epoch;
 }
 
 bool try_to_hold(Writer& writer) {
@@ -117,8 +129,7 @@ void open_history() {
   writer_count = 0;
   has_waited_in_vain = false;
   kernel_clock = pointer_to<ReadClock>(any_definition(kKernelClock).address);
-  if (history::forget_cited_modules() && history::create_file(wall_clock() - steady_time()))
-    add_writer(inherited);
+  if (history::forget_cited_modules() && history::create_file(steady_epoch())) add_writer(inherited);
   if (writer_count == 0) return note_gap(trace::kHistoryCut);
   fork_page.has_history = true;
 }

@@ -199,7 +199,8 @@ void write_entry(Page& page, const Report& report, size_t index) {
   write_changed_bytes(page, finding);
   for (const Event& event : finding.events) write_event(page, finding, event);
   if (finding.gpu) write_gpu_context(page, *finding.gpu);
-  if (finding.story) write_story(page, *finding.story, finding);
+  if (finding.story && (!finding.is(Kind::CrossThreadFree) || finding.lead))
+    write_story(page, *finding.story, finding);
   page.gap();
   write_threads(page, finding);
   page.paragraph(kIndent, usual_cause(finding), {"Usual cause: ", Style::Strong});

@@ -49,7 +49,7 @@ void write_life(Page& page, size_t indent, const Story& story, const Life& life,
     write_life_event(page, indent, process, "kept by a failed", *life.failed_release, shown);
   if (life.ended) {
     write_life_event(page, indent, process,
-                     pick(life.ended->change, {"", "freed with", "ended in bulk by", "found gone at"}),
+                     pick(life.ended->change, {"", "freed with", "ended in bulk with", "found gone at"}),
                      *life.ended, shown);
   } else {
     remark(life.is_displaced ? "its end was not seen: a later block lies over it" : "not freed");
@@ -88,6 +88,9 @@ void write_story(Page& page, const Story& story, const Finding& finding) {
                              caveats_of(story)),
                  {"History: ", Style::Strong});
   for (const Life& life : story.lives) write_life(page, 4, story, life, nullptr);
+  if (story.life_count + story.later_lives > story.lives.size())
+    page.line(
+        4, {{fmt::format("`whofreed history TRACE {:#x}` tells the others.", story.address), Style::Faint}});
 }
 
 void write_whole_story(Page& page, const Story& story, std::set<const Stack*>& shown) {
