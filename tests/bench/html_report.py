@@ -12,7 +12,7 @@ BUGS = 5000
 
 # Runs a statement, and gives the milliseconds until the next frame has been drawn.
 TIMED = """
-const start = performance.now();
+const start = {start};
 {statement};
 requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now() - start)));
 """
@@ -21,14 +21,14 @@ TYPE = ("const box = document.querySelector('{selector}'); box.value = '{value}'
 
 
 def browser_times(browser: Any, page: pathlib.Path, filtering: str, runs: int) -> list[str]:
-    def timed(statement: str) -> float:
-        return float(browser.execute_async_script(TIMED.format(statement=statement)))
+    def timed(statement: str, start: str = "performance.now()") -> float:
+        return float(browser.execute_async_script(TIMED.format(start=start, statement=statement)))
 
     turns = []
     for _ in range(runs):
         browser.get("about:blank")
         browser.get(page.as_uri())
-        drawn = browser.execute_async_script(TIMED.replace("performance.now();", "0;", 1).format(statement=""))
+        drawn = timed("", start="0")  # since the navigation began
         last = browser.execute_script("return document.querySelector('[role=status]').textContent").split()[0]
         turns.append([drawn, timed(filtering), timed(f"location.hash = 'finding-{last.replace(',', '')}'")])
     return [f"{median(times):.0f}" for times in zip(*turns)]

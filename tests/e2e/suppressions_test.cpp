@@ -68,6 +68,12 @@ TEST_F(Suppressions, AnEntryHidesOnlyWhatItDescribes) {
     EXPECT_EQ(left_by(lines), both) << lines;
 }
 
+TEST_F(Suppressions, AnAddressEntryHidesAGuardedAccess) {
+  record("--guard size=40 assorted_bugs read-freed");
+  EXPECT_THAT(left_by("Memcheck:Addr1 fun:main"), testing::ElementsAre("use-after-free"));
+  EXPECT_THAT(left_by("Memcheck:Addr1 fun:read_freed"), IsEmpty());
+}
+
 TEST_F(Suppressions, ValgrindAndWhofreedReadEachOthers) {
   output_of(R"(cat > app.cpp << 'END'
 struct Grid {
@@ -90,6 +96,7 @@ END
   record("./app");
   EXPECT_EQ(report().problems().size(), 3U);
   EXPECT_THAT(report("--suppressions theirs.supp trace").problems(), IsEmpty());
+  EXPECT_THAT(left_by("Memcheck:Free ... fun:Grid::~Grid"), Not(testing::Contains("mismatched-free")));
   shell("whofreed report --gen-suppressions ours.supp trace");
   EXPECT_EQ(output_of("valgrind -q --leak-check=full --suppressions=ours.supp ./app 2>&1"), "");
 }

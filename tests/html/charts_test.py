@@ -28,11 +28,13 @@ class Matrix(PageCase):
         self.press(Keys.RIGHT)
         self.assertEqual(self.texts(".site-table tbody .error"), ["overflow"])
         self.press(Keys.UP, Keys.RIGHT)
-        self.assertEqual(self.texts(".cell-sites h3"), ["Allocated by thread 2 reader, freed by thread 4 decoder-b"])
+        self.assertEqual(self.texts(".cell-sites h3"),
+                         ["Allocated by thread 2 reader, freed by thread 4 decoder-b"])
         self.assertEqual(len(self.texts(".site-table tbody tr")), 2)
         self.press(Keys.LEFT)
         self.assertRegex(*self.texts(".site-table tbody tr"),
-                         r"cross-thread-free 30 read_frames at \S+pipeline.c:\d+ drop_frame at \S+pipeline.c:\d+$")
+                         r"cross-thread-free 30 read_frames at \S+pipeline.c:\d+ "
+                         r"drop_frame at \S+pipeline.c:\d+$")
         self.click(".site-table a")
         self.assertIn("cross-thread-free", self.texts(".finding[open] > summary:focus")[0])
 
@@ -53,7 +55,8 @@ class Grid(PageCase):
         """The classes of the lines that cover the middle of the rank's cell."""
         return list(self.run_script(
             "const [grid, rank, columns] = arguments, cell = grid.viewBox.baseVal.width / columns;"
-            "const x = (rank % columns + 0.5) * cell - 0.5, y = (Math.floor(rank / columns) + 0.5) * cell - 0.5;"
+            "const x = (rank % columns + 0.5) * cell - 0.5;"
+            "const y = (Math.floor(rank / columns) + 0.5) * cell - 0.5;"
             "return [...grid.querySelectorAll('.cells')].filter(line => line.isPointInStroke({x, y}))"
             ".map(line => line.classList[1])", self.one(".rank-grid"), rank, columns))
 
@@ -62,7 +65,8 @@ class Grid(PageCase):
         self.assertEqual(self.texts(".legend li"),
                          ["first failure 1", "consequence 1", "normal 3", "missing 15", "has an error 3"])
         self.assertEqual([self.drawn_at(rank, 16) for rank in (0, 2, 3, 4, 17, 20)],
-                         [["consequence"], ["normal"], ["first-failure"], ["missing", "hollow"], ["normal"], []])
+                         [["consequence"], ["normal"], ["first-failure"], ["missing", "hollow"], ["normal"],
+                          []])
 
     def test_keys_move_among_ranks(self) -> None:
         self.open(small_job())
@@ -93,7 +97,8 @@ class Memory(PageCase):
     def test_each_allocator_has_a_chart_that_keys_can_read(self) -> None:
         history = json.loads(pipeline().report("--format", "json"))["history"]
         self.open(pipeline())
-        self.assertEqual(self.texts("#about-memory figcaption b"), [each["name"] for each in history["allocators"]])
+        self.assertEqual(self.texts("#about-memory figcaption b"),
+                         [each["name"] for each in history["allocators"]])
         peak = f"{max(history['allocators'][0]['live_bytes']) / 1024:.1f} KiB"
         self.assertEqual(self.texts("#about-memory figcaption .faint")[0], f"peak {peak}")
         self.assertRegex(self.texts(".reading")[0], f"^{re.escape(peak)} at ")

@@ -60,13 +60,15 @@ class Findings(PageCase):
     def test_stack_has_source_and_unfolds_to_every_frame(self) -> None:
         findings = json.loads(pipeline().report("--format", "json"))["findings"]
         self.open(pipeline(), anchor="#finding-2")
-        self.assertEqual(self.texts("#finding-2 + .body h4")[0], 'Freed again with free by thread 4 "decoder-b":')
+        self.assertEqual(self.texts("#finding-2 + .body h4")[0],
+                         'Freed again with free by thread 4 "decoder-b":')
         self.assertEqual(self.texts("#finding-2 + .body mark")[0], "free(frames[Frames - 1]);")
         self.assertIn("return 0;", self.texts(".source code"))
         self.assertNotIn("start_thread", self.texts(".function"))
         self.open_everything()
+        frames = [frame for event in findings[1]["events"] for frame in event["stack"]]
         self.assertEqual(self.texts("#finding-2 + .body .function"),
-                         [frame["function"] or "??" for event in findings[1]["events"] for frame in event["stack"]])
+                         [frame["function"] or "??" for frame in frames])
 
     def test_thousands_come_a_page_at_a_time(self) -> None:
         recording = new_recording()

@@ -12,7 +12,8 @@ from recording import PROGRAMS, Recording
 
 MARKUP = b"</script></pre><!--<script><img src=x onerror=alert(1)>\"'&amp;<!--data-->"
 # Escape sequences, a return, a C1 control, all kinds of bidirectional control, and bytes that are not UTF-8.
-CONTROLS = b"\x1b]0;t\x07\x1b[2J\r" + "\u009b\u202e\u2066\u200f\u061c\u2028".encode() + b"\xff\xc0\xbc\xed\xa0\x80"
+CONTROLS = (b"\x1b]0;t\x07\x1b[2J\r" + "\u009b\u202e\u2066\u200f\u061c\u2028".encode()
+            + b"\xff\xc0\xbc\xed\xa0\x80")
 ESCAPED = "".join(chr(byte) if 0x20 <= byte < 0x7f else f"\\x{byte:02x}" for byte in CONTROLS)
 THREAD, SHOWN_THREAD = b"<b>\x1b[2J\xe2\x80\xae#1\n", r"<b>\x1b[2J\xe2\x80\xae#1\x0a"
 SYMBOL, SHOWN_SYMBOL = b"<u>symbol" + CONTROLS, "<u>symbol" + ESCAPED
@@ -31,8 +32,8 @@ def oddly_named() -> Recording:
     program = folder / os.fsdecode(b"<q>program\x1b[2J")
     program.write_bytes((recording.folder / "app").read_bytes())
     program.chmod(0o700)
-    subprocess.run([b"objcopy", b"--strip-debug", b"--redefine-sym", b"to_be_renamed=" + SYMBOL, bytes(program)],
-                   check=True)
+    subprocess.run([b"objcopy", b"--strip-debug", b"--redefine-sym", b"to_be_renamed=" + SYMBOL,
+                    bytes(program)], check=True)
     for each in "./app", str(program):
         recording.record(each, *map(os.fsdecode, [THREAD, b"<em>pool" + CONTROLS, MARKUP + CONTROLS]))
     (recording.folder / "trace" / os.fsdecode(b"<a>file" + CONTROLS + b".wft")).write_bytes(b"damaged")
@@ -56,8 +57,10 @@ class InPage(PageCase):
         assert_only_text(self, shown)
         self.assertIn(SHOWN_SYMBOL, shown)
         self.assertIn("</script></pre><!--<script><img src=x onerror=alert(1)>", self.texts(".run code")[0])
-        self.assertEqual(self.run_script("return document.querySelectorAll('img, u, i, q, s, em, script').length"), 2)
-        self.assertIn(SHOWN_THREAD, self.run_script("return document.querySelector('.body p + p').firstChild.data"))
+        elements = self.run_script("return document.querySelectorAll('img, u, i, q, s, em, script').length")
+        self.assertEqual(elements, 2)  # the page's own scripts
+        sentence = self.run_script("return document.querySelector('.body p + p').firstChild.data")
+        self.assertIn(SHOWN_THREAD, sentence)
 
     def test_narrow_window_holds_long_names(self) -> None:
         self.open(oddly_named(), width=320)

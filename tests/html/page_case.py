@@ -56,7 +56,8 @@ def record_ranks(size: int, ranks: dict[int, str]) -> Recording:
 
 @functools.cache
 def small_job() -> Recording:
-    return record_ranks(20, {1: "frees-twice", 2: "is-right", 17: "frees-twice", 3: "crashes", 0: "is-killed"})
+    ranks = {1: "frees-twice", 2: "is-right", 17: "frees-twice", 3: "crashes", 0: "is-killed"}
+    return record_ranks(20, ranks)
 
 
 class PageCase(unittest.TestCase):

@@ -39,7 +39,7 @@ class Page(PageCase):
     def test_says_all_about_a_program(self) -> None:
         self.assert_says_what_the_text_report_says(pipeline())
         self.assertRegex(browser().title, r"^whofreed: 3 errors")
-        self.assertIn("Pools", self.texts("nav a"))
+        self.assertLessEqual({"Pools", "History"}, set(self.texts("nav a")))
         self.assertRegex("\n".join(self.texts("#about-ownership tbody tr")), r"thread 2 reader 47 5 42 0 B")
 
     def test_says_all_about_a_job(self) -> None:
@@ -93,13 +93,13 @@ class Page(PageCase):
             self.assertLessEqual(self.run_script("return document.documentElement.scrollWidth"), 320)
 
     def test_keyboard_reaches_every_view(self) -> None:
-        for recording, views in (pipeline(), [".matrix button", ".memory-chart"]), (small_job(), [".rank-grid"]):
+        for recording, *views in (pipeline(), ".matrix button", ".memory-chart"), (small_job(), ".rank-grid"):
             self.open(recording)
             self.run_script("window.reached = []; addEventListener('focusin', (e) => reached.push(e.target))")
             self.press(Keys.TAB * 70)
             for selector in "nav a", "header button", "select", "#finding-2", *views:
-                self.assertTrue(self.run_script("return reached.some(e => e.matches(arguments[0]))", selector),
-                                selector)
+                was_reached = self.run_script("return reached.some(e => e.matches(arguments[0]))", selector)
+                self.assertTrue(was_reached, selector)
         self.focus("#finding-2")
         self.press(Keys.ENTER)
         self.assertEqual(len(self.texts("#finding-2 + .body")), 1)

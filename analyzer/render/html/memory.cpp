@@ -47,7 +47,8 @@ Json memory_view(HtmlTables& tables, const Report& report) {
   Json ticks = Json::array();
   for (size_t step = 0; step <= kAxisSteps; ++step)
     ticks.push_back(since_start(memory->interval_count * memory->interval_ns / kAxisSteps * step));
-  return {{"times", std::move(times)},
+  return {{"processes", report.history().processes.size()},
+          {"times", std::move(times)},
           {"ticks", std::move(ticks)},
           {"errors", error_moments(*memory, report.findings())},
           {"allocators", array_of(memory->allocators, [&](const AllocatorMemory& allocator) {

@@ -92,6 +92,8 @@ function partsOf(blocks) {
 }
 
 function partSection({spans, blocks}) {
-  return section(wordsOf(spans.slice(0, 1)), wordsOf(spans.slice(1)),
+  // A table's title has its remark in it.
+  const [, title, remark] = /^(.*?)( \(.*)?$/.exec(wordsOf(spans.slice(0, 1)));
+  return section(title, (remark ?? '') + wordsOf(spans.slice(1)),
     blocks.some(([type]) => type !== 'gap') && laidOut(blocks));
 }

@@ -35,13 +35,14 @@ function memoryChart({name, peak, peak_interval: start, shares, sizes}) {
 
 function memorySection() {
   if (!data.memory) return null;
-  const {times, errors, ticks, allocators} = data.memory;
+  const {times, errors, ticks, allocators, processes} = data.memory;
   const axis = h('div', {class: 'axis'}, ticks.map((tick) => h('span', {}, text(tick))));
   const named = errors.slice(0, FINDINGS_NAMED);
   const link = ([interval, index]) => findingLink(index + 1, ` at ${text(times[interval])}`);
   const rest = errors.length > named.length && `and ${withCommas(errors.length - named.length)} more`;
   const legend =
     h('p', {class: 'links'}, 'Dashed lines are errors: ', named.map((each) => [link(each), ' ']), rest);
-  const remark = ' (live bytes over time, from the history)';
+  const remark =
+    ` (live bytes over time${processes > 1 ? `, summed over ${withCommas(processes)} processes` : ''})`;
   return section('Memory', remark, allocators.map(memoryChart), axis, errors.length > 0 && legend);
 }

@@ -32,6 +32,12 @@ static void lose_blocks(void) {
   for (volatile int count = 0; count < 10; ++count) block = malloc(48);
 }
 
+__attribute__((noinline)) static void read_freed(void) {
+  block = malloc(40);
+  free(block);
+  table[0] = *(volatile char*)block;
+}
+
 static void* take(void* unused) {
   prctl(PR_SET_NAME, "taker");
   free(block);
@@ -52,6 +58,7 @@ int main(int argc, char** argv) {
     if (strcmp(argv[index], "invalid") == 0) free_static();
     if (strcmp(argv[index], "leak") == 0) lose_blocks();
     if (strcmp(argv[index], "hand-off") == 0) hand_off();
+    if (strcmp(argv[index], "read-freed") == 0) read_freed();
     block = NULL;
   }
 }
