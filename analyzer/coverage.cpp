@@ -110,7 +110,8 @@ void add_gaps(const Process& process, Remarks& remarks) {
   add_if(has_gap(process, trace::kMpiUnhooked), "some MPI functions, which could not be hooked");
   add_if(has_gap(process, trace::kGpuUnhooked), "some GPU functions, which could not be hooked");
   add_if(has_gap(process, trace::kOnlyChosen), "the programs that --only leaves out");
-  add_if(has_gap(process, trace::kNoLeakScan), "leaks on the heap, which could not be searched");
+  add_if(has_gap(process, trace::kNoLeakScan),
+         "leaks on the heap: ptrace could not stop the threads, or not every free is seen");
   add_if(process.record.leaks != 0 && process.record.leak_scans == 0 &&
              !has_gap(process, trace::kNoLeakScan) && process.ending.how != Ending::How::Exec,
          ended ? "leaks: the process ended without the exit at which they are searched for"

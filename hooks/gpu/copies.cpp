@@ -1,9 +1,8 @@
 #include "hooks/gpu/copies.h"
 
 #include "hooks/gpu/structures.h"
+#include "shim/base/first_stack.h"
 #include "shim/buffers/check.h"
-
-extern "C" void* __libc_stack_end;  // NOLINT: glibc's name for where argc is
 
 namespace whofreed::gpu {
 namespace {
@@ -72,7 +71,7 @@ class Copy {
     // glibc puts a thread's descriptor at the top of its stack. A caller far below that may be on a fiber.
     constexpr uintptr_t kNearTop = uintptr_t{256} << 10;
     if (end.space == Space::Device || first_pool() != nullptr) return false;
-    const uintptr_t used = std::min(address_of(__libc_stack_end) - caller_.sp, thread_pointer() - caller_.sp);
+    const uintptr_t used = std::min(first_stack_end() - caller_.sp, thread_pointer() - caller_.sp);
     return (used < kNearTop && end.pointer - caller_.sp < used) ||
            (end.space == Space::Host && module_ != 0 && module_by_id(module_)->contains(end.pointer));
   }

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace whofreed {
 
@@ -48,6 +49,18 @@ inline bool is_write_fault(const ucontext_t& context) {
 }
 inline bool is_instruction_fetch(const ucontext_t& context) {
   return (context.uc_mcontext.gregs[REG_ERR] & 16) != 0;
+}
+
+// All that the kernel saved of an interrupted thread, vector registers included.
+inline std::span<const uintptr_t> saved_words(const ucontext_t& context) {
+  const auto* start = reinterpret_cast<const uintptr_t*>(&context);
+  const auto* vectors = reinterpret_cast<const uint32_t*>(context.uc_mcontext.fpregs);
+  if (vectors == nullptr) return {start, offsetof(ucontext_t, uc_sigmask) / sizeof *start};
+  // The kernel's _fpx_sw_bytes: a mark, and the size of the whole.
+  constexpr size_t kMarkAt = 116;
+  constexpr uint32_t kExtendedMark = 0x46505853;
+  const size_t size = vectors[kMarkAt] == kExtendedMark ? vectors[kMarkAt + 1] : sizeof(_libc_fpstate);
+  return {start, reinterpret_cast<const uintptr_t*>(vectors) + size / sizeof *start};
 }
 
 inline void spin_pause() { __builtin_ia32_pause(); }

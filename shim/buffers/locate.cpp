@@ -1,8 +1,7 @@
 #include "shim/buffers/locate.h"
 
+#include "shim/base/first_stack.h"
 #include "shim/heap/heap.h"
-
-extern "C" void* __libc_stack_end;  // NOLINT: glibc's name for where argc is
 
 namespace whofreed {
 namespace {
@@ -68,7 +67,7 @@ Block heap_block_around(uintptr_t pointer) {
 // The kernel maps nothing this near below the main thread's stack.
 bool is_on_main_stack(uintptr_t pointer, uintptr_t sp) {
   constexpr uintptr_t kDeepest = uintptr_t{64} << 20;
-  const uintptr_t depth = address_of(__libc_stack_end) - sp;
+  const uintptr_t depth = first_stack_end() - sp;
   return depth < kDeepest && pointer - sp < depth;
 }
 

@@ -49,6 +49,7 @@ class AddressSpace {
       touched_.for_each_run(area->within(pages), area->is_shared, [&](const PageRun& run) {
         const AddressRange part = whole_words(run.within(range));
         if (part.is_empty()) return;
+        if (area->is_readable && !memory_.is_open() && !run.is_resident) return;  // past the end of its file
         if (run.is_resident && (area->is_plain() || (area->is_readable && !memory_.is_open())))
           return visit(words_in(part), part.start);
         for (AddressRange left = part; !left.is_empty();) {

@@ -2,6 +2,7 @@
 
 #include <sys/auxv.h>
 
+#include "shim/base/first_stack.h"
 #include "shim/base/fork_page.h"
 #include "shim/base/word_map.h"
 #include "shim/stacks/unwinder.h"
@@ -38,7 +39,7 @@ AddressRange stack_of(const Thread& thread, const AddressSpace& space) {
 void list_unused_part(AddressRange stack, const StillThread& thread, PageVector<AddressRange>& into) {
   const uintptr_t sp = thread.registers.values[Registers::kSp];
   if (stack.contains(sp) && is_on_unbroken_stack(thread))
-    into.push_back({stack.start, sp - (thread.is_traced ? kRedZone : 0)});
+    into.push_back({stack.start, sp - thread.red_zone()});
 }
 
 // The rest of the descriptor has the thread's result, which is the program's until it joins the thread.
@@ -75,8 +76,11 @@ void list_dead_stacks(const AddressSpace& space, const StoppedThreads& threads,
     return entry;
   });
   latest_by_handle.clear();
-  if (const StillThread* first = threads.find(fork_page.pid))
+  if (const StillThread* first = threads.find(fork_page.pid)) {
     list_unused_part(space.first_stack(), *first, into);
+  } else {
+    into.push_back(space.first_stack().within({0, first_stack_end()}));
+  }
 }
 
 }  // namespace whofreed::leaks

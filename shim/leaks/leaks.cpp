@@ -68,13 +68,13 @@ void search_in_checker(const StillThread& asker, trace::Moment moment) {
 
 void search_for_leaks(trace::Moment moment) {
   if (is_checker()) return leaks::search(nullptr, moment);
-  if (moment == trace::Moment::Exit) {
-    report_unfreed_blocks();
-  } else {
-    mark_exit_point();
-  }
+  if (moment == trace::Moment::Exit) report_unfreed_blocks();
   const BlockedSignals blocked;
-  const leaks::StillThread self{static_cast<int>(kernel(SYS_gettid)), exit_point};
+  leaks::StillThread self{static_cast<int>(kernel(SYS_gettid)), exit_point};
+  if (terminated_context != nullptr) {
+    self.registers = Registers::of(*terminated_context);
+    self.signal_frame = saved_words(*terminated_context);
+  }
   leaks::is_only_thread() ? leaks::search(&self, moment) : leaks::search_in_checker(self, moment);
 }
 

@@ -17,6 +17,9 @@ inline constinit thread_local Registers exit_point{};
 // In the hook that the program exits through. The frames below it hold only what earlier calls left there.
 [[gnu::always_inline]] inline void mark_exit_point() { save_preserved_registers(exit_point); }
 
+// In place of that, while the signal that ends the program is being handled.
+inline constinit thread_local const ucontext_t* terminated_context;
+
 // The kernel may have the only other pointer to it. As a thread-local it is a root.
 inline constinit thread_local const void* programs_signal_stack;
 

@@ -12,8 +12,11 @@ namespace whofreed::leaks {
 struct StillThread {
   int tid = 0;
   Registers registers;
-  bool is_traced = false;  // it was stopped anywhere, not in a call
-  int signal = 0;          // was about to be delivered
+  bool is_traced = false;                   // it was stopped anywhere, not in a call
+  int signal = 0;                           // was about to be delivered
+  std::span<const uintptr_t> signal_frame;  // if `registers` are those that a signal interrupted
+
+  [[nodiscard]] size_t red_zone() const { return is_traced || !signal_frame.empty() ? kRedZone : 0; }
 };
 
 // In a thread of the program. Threads that are ending do not count.

@@ -60,7 +60,9 @@ long ask_residence(AddressRange& pages, std::span<PageRun> room) {
   const size_t count = page_count(pages);
   if (kernel(SYS_mincore, pages.start, count * kPageSize, states.data()) != 0) return -1;
   return gather_runs(pages, count, room, [&](size_t index) {
-    return (states[index] & 1) != 0 ? PageState::Resident : PageState::Untouched;
+    if ((states[index] & 1) == 0) return PageState::Untouched;
+    // Of a file that the process may not write, every page passes for resident, even past its end.
+    return is_readable(pages.start) ? PageState::Resident : PageState::Elsewhere;
   });
 }
 

@@ -19,7 +19,6 @@ namespace whofreed {
 namespace {
 
 constinit std::atomic<int> terminated_pid;
-constinit thread_local bool is_terminating;
 
 // A child that was forked only to exec gets no file of its own.
 bool has_own_trace() { return fork_page.started && !is_idle && !is_vfork_child(); }
@@ -58,7 +57,8 @@ void finish_trace(trace::End end, int value, trace::Moment moment, std::string_v
 
 // Without the shim, the signal would have ended this thread too by now.
 void yield_to_termination() {
-  for (unsigned attempt = 0; terminated_pid == fork_page.pid && !is_terminating; ++attempt) back_off(attempt);
+  for (unsigned attempt = 0; terminated_pid == fork_page.pid && terminated_context == nullptr; ++attempt)
+    back_off(attempt);
 }
 
 }  // namespace
@@ -71,10 +71,10 @@ void record_end(trace::End end, int value, std::string_view exec_target) {
   yield_to_termination();
 }
 
-void record_termination(int signal, int sender) {
+void record_termination(int signal, int sender, const ucontext_t& interrupted) {
   if (!has_own_trace()) return;
   yield_to_termination();
-  is_terminating = true;
+  terminated_context = &interrupted;
   terminated_pid = fork_page.pid.load();
   process_record().end_sender = sender;
   finish_trace(trace::End::Signal, signal, trace::Moment::Signal, {});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ucontext.h>
 #include <string_view>
 
 #include "common/trace_format.h"
@@ -11,7 +12,7 @@ namespace whofreed {
 void record_end(trace::End end, int value, std::string_view exec_target = {});
 
 // The same for a signal such as SIGTERM that is about to end the process. `sender` is a pid, or 0.
-void record_termination(int signal, int sender);
+void record_termination(int signal, int sender, const ucontext_t& interrupted);
 
 // After an exec that failed.
 void take_back_end();

@@ -69,12 +69,12 @@ void die(int number, siginfo_t* info) {
 }
 
 void on_fatal_signal(int number, siginfo_t* info, void* context) {
+  const auto& interrupted = *static_cast<const ucontext_t*>(context);
   if (is_among(number, kTerminationSignals)) {
     if (is_init()) return;
-    record_termination(number, is_sent_by_another_process(*info) ? info->si_pid : 0);
+    record_termination(number, is_sent_by_another_process(*info) ? info->si_pid : 0, interrupted);
     return die(number, info);
   }
-  const auto& interrupted = *static_cast<const ucontext_t*>(context);
   if (handle_guarded_access(*info, interrupted)) return;
   const Action action = program_actions[number];
   if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {

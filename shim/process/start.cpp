@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/chosen_programs.h"
+#include "shim/base/first_stack.h"
 #include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
@@ -32,8 +33,6 @@
 #include "shim/threads/this_thread.h"
 #include "shim/tracking/handoffs.h"
 
-extern "C" void* __libc_stack_end;  // NOLINT: glibc's name for where argc is
-
 namespace whofreed {
 
 constinit Options options;
@@ -52,7 +51,7 @@ void refuse(const Message& problem) {
 void read_settings() {
   if (environ == nullptr) {
     // glibc's own constructor has not run yet, and will set it to the same.
-    auto* argument_count = static_cast<long*>(__libc_stack_end);
+    auto* argument_count = pointer_to<long>(first_stack_end());
     environ = reinterpret_cast<char**>(argument_count + *argument_count + 2);
   }
   refuse(read_options(environ, options));

@@ -70,8 +70,7 @@ import ctypes, time
 libc = ctypes.CDLL(None)
 libc.malloc.restype = ctypes.c_void_p
 ctypes.memset(libc.malloc(24), 1, 25)
-time.sleep(20)'
-    (($? == 134)))");
+time.sleep(20)' || test $? = 134)");
   EXPECT_THAT(report().problems(), ElementsAre("overflow"));
 }
 

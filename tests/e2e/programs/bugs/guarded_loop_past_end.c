@@ -5,7 +5,9 @@
 // flags: -foptimize-sibling-calls
 #include "support.h"
 
-static NOINLINE double* new_samples(size_t count) { return malloc(count * sizeof(double)); }
+static NOINLINE double* new_samples(size_t count) {
+  return malloc(count * sizeof(double));  // @alloc
+}
 
 static void* fill(void* samples) {
   name_thread("filler");

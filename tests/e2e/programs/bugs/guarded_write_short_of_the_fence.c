@@ -8,5 +8,5 @@ int main(int argc, char** argv) {
   char* word = OPAQUE(malloc(10));  // @alloc
   CHECK(argc == 2 && (uintptr_t)word % 16 == 0);
   strcpy(word, "ten bytes!");
-  if (strcmp(argv[1], "freed") == 0) free(word);  // @free
+  if (strcmp(argv[1], "freed") == 0) free(word);
 }

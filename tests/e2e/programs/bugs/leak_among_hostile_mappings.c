@@ -1,5 +1,8 @@
 // The search neither faults on these nor brings in their pages, whichever way the kernel tells what is
-// touched. options: --leaks each: query page-map residence warning: leak count=1 size=48
+// touched.
+// options: --leaks
+// each: query page_map residence
+// warning: leak count=1 size=48
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -42,7 +45,7 @@ static void build(void) {
 
 int main(int argc, char** argv) {
   CHECK(argc == 2);
-  if (strcmp(argv[1], "page-map") == 0) filter_call(SYS_ioctl, SECCOMP_RET_ERRNO | ENOTTY);
+  if (strcmp(argv[1], "page_map") == 0) filter_call(SYS_ioctl, SECCOMP_RET_ERRNO | ENOTTY);
   can_read_protected = strcmp(argv[1], "residence") != 0;
   run_deep(build);
   if (!can_read_protected) CHECK(geteuid() == 0 ? setuid(65534) == 0 : prctl(PR_SET_DUMPABLE, 0) == 0);

@@ -1,5 +1,7 @@
 // The threads are stopped anywhere: in malloc, in realloc, while they start and end. Only the real leak
-// shows. options: --leaks warning: leak count=20 size=48
+// shows.
+// options: --leaks
+// warning: leak count=20 size=48
 #include "leak_support.h"
 
 static void* grow_and_shrink(void* unused) {

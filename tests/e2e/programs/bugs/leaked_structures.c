@@ -12,7 +12,7 @@
 // warning: leak size=104 count=1 detail=indirect
 #include "leak_support.h"
 
-static NOINLINE void** list_of(int nodes, size_t size, void*** last) {
+static NOINLINE void** list_alloc(int nodes, size_t size, void*** last) {
   void** head = NULL;
   for (int index = 0; index < OPAQUE(nodes); ++index) {
     void** node = OPAQUE(malloc(size));  // @alloc
@@ -25,8 +25,8 @@ static NOINLINE void** list_of(int nodes, size_t size, void*** last) {
 
 static void lose(void) {
   void** last = NULL;
-  list_of(10, 40, &last);
-  void** ring = list_of(5, 56, &last);
+  list_alloc(10, 40, &last);
+  void** ring = list_alloc(5, 56, &last);
   *last = ring;
   void** self = OPAQUE(malloc(72));  // @alloc
   *self = self;

@@ -1,6 +1,9 @@
 // Not the handles that are freed or still held, the single one that is left to MPI_Finalize, or MPI's own
-// blocks. ranks: 2 options: --leaks warning: leak allocator=mpi-handle count=200 ranks=[0,1] warning: leak
-// allocator=heap count=2 size=48
+// blocks.
+// ranks: 2
+// options: --leaks
+// warning: leak allocator=mpi-handle count=200 ranks=[0,1]
+// warning: leak allocator=heap count=2 size=48
 #include <mpi.h>
 
 #include "leak_support.h"
