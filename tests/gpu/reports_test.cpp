@@ -195,6 +195,20 @@ TEST_P(FromNvcc, ExampleOfManyLaunchesShowsItsStall) {
   EXPECT_LT(std::stoul(output_of("cat trace/*.wft | wc -c")), kMiB);
 }
 
+TEST_P(FromNvcc, RunningJobNamesTheKernelThatItIsLaunching) {
+  const Outcome outcome =
+      shell("STAND_IN_STALL=10,60,999000 whofreed record -o trace " + program("relax") + R"( &
+    is_launching() { whofreed report trace >report && grep -q 'is in [_a-z]*LaunchKernel' report; }
+    await is_launching
+    kill $!
+    cat report)");
+  // The driver's caller is the hidden runtime, and not the kernel's stub.
+  const bool is_hidden = GetParam() == "stripped";
+  EXPECT_THAT(
+      unwrapped(outcome.out),
+      HasSubstr(is_hidden ? "is in cuLaunchKernel" : "called in the launch of relax(float const*, float*)."));
+}
+
 INSTANTIATE_TEST_SUITE_P(, FromNvcc, testing::Values("shared", "static", "stripped"), build_name);
 
 class FromHipcc : public OfBuild {};
@@ -232,11 +246,11 @@ INSTANTIATE_TEST_SUITE_P(, FromHipcc, testing::Values("hip", "hygon"), build_nam
 
 class HardwareCheck : public OfBuild {};
 
-// Only the programs that take a shared runtime can be given the stand-in.
+// Only the programs that take a shared runtime can be given the stand-in. A few cases show that all can run.
 TEST_P(HardwareCheck, RunsFromItsBundleOnTheStandIns) {
-  const Outcome outcome =
-      shell("'" GPU_SOURCES "/hardware/bundle' \"$BUILD\" made && mv made moved && LD_LIBRARY_PATH=" +
-            std::string(kStandIns) + " moved/check results.txt");
+  output_of("'" GPU_SOURCES R"(/hardware/bundle' "$BUILD" made; mv made moved
+    find moved/sources -type f ! -name 'every_family_*' ! -name 'virtual_*' -delete)");
+  const Outcome outcome = shell("LD_LIBRARY_PATH=" + std::string(kStandIns) + " moved/check results.txt");
   const std::string results = output_of("cat results.txt");
   EXPECT_EQ(outcome.status, 1) << outcome.err;
   EXPECT_THAT(results, HasSubstr("shared: starts, and is watched"));

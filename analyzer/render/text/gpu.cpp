@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "analyzer/findings/gpu_summary.h"
+#include "analyzer/gpu/launch_stubs.h"
 #include "analyzer/prose.h"
 #include "analyzer/render/text/sections.h"
 #include "analyzer/trace/endings.h"
@@ -14,8 +15,18 @@ constexpr size_t kRowsShown = 16;
 constexpr size_t kFunctionsShown = 10;
 constexpr size_t kPausesShown = 5;
 constexpr size_t kGpuThreadsShown = 8;
+constexpr size_t kKernelNameLimit = 120;
 constexpr uint64_t kPauseWorthShowing = 5'000'000;
 constexpr uint64_t kLaunchesWorthAChart = 100;
+
+// A call has only its caller's address. If that is in a launch stub, the kernel says more than the stub's
+// line.
+std::string describe_caller(const Page& page, const GpuCall& call) {
+  const auto& frames = call.stack->frames;
+  const std::string kernel = kernel_launched_from(*call.stack);
+  if (kernel.empty() || frames.back()->origin == Origin::User) return describe_site(page, *call.stack);
+  return "the launch of " + clipped(kernel, kKernelNameLimit);
+}
 
 void write_heading(Page& page, std::string_view title, std::string_view rest) {
   page.gap();
@@ -134,7 +145,7 @@ void write_threads_in_calls(Page& page, const GpuUse& gpu) {
                                                           call.time ? " for " + duration(*call.time) : "")
                                             : "is in no call; its last was " + call.function;
     page.paragraph(2, fmt::format("{} {}, called in {}.", capitalized(who(calls.thread, *calls.process, gpu)),
-                                  state, describe_site(page, *call.stack)));
+                                  state, describe_caller(page, call)));
   }
   write_omitted(page, 2, threads.size(), kGpuThreadsShown);
 }
@@ -146,7 +157,7 @@ void write_call(Page& page, const GpuCall& call) {
   if (call.state == State::Running) outcome = "never returned";
   page.line(4, {{call.function, call.state == State::Ok ? Style::Plain : Style::Strong},
                 {" " + outcome, call.state == State::Ok ? Style::Plain : Style::Error},
-                {"  " + describe_site(page, *call.stack), Style::Faint}});
+                {"  " + describe_caller(page, call), Style::Faint}});
 }
 
 void write_calls(Page& page, const GpuCalls& calls) {
