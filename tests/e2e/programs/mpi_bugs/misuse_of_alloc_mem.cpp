@@ -2,8 +2,8 @@
 // error: double-free allocator=mpi ranks=[0,1] count=2
 // error: mismatched-free allocator=mpi ranks=[0,1] count=2 findings=3
 // error: mismatched-free allocator=heap ranks=[0,1] count=2 findings=2
-// error: invalid-free where=interior ranks=[0,1]
-// error: invalid-free where=stack ranks=[0,1]
+// error: invalid-free allocator=mpi where=interior ranks=[0,1]
+// error: invalid-free allocator=mpi where=stack ranks=[0,1]
 // error: overflow ranks=[0,1]
 // prints: finished
 #include "mpi_support.h"

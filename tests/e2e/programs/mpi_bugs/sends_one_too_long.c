@@ -30,8 +30,8 @@ static void sends(void) {
   SIZED(MPI_Rsend_init, MESSAGE, WORLD, &sent), RUN_ONCE(&sent);  // @call
   MPI_Waitall(PLAIN_SENDS, receives, MPI_STATUSES_IGNORE);
 
-  SIZED(MPI_Sendrecv, MESSAGE, PLENTY, REPLY, MPI_STATUS_IGNORE);           // @call
-  SIZED(MPI_Sendrecv_replace, MESSAGE, peer, 0, WORLD, MPI_STATUS_IGNORE);  // @call
+  SIZED(MPI_Sendrecv, MESSAGE, PLENTY, REPLY, MPI_STATUS_IGNORE);           // @call detail=buffer-read
+  SIZED(MPI_Sendrecv_replace, MESSAGE, peer, 0, WORLD, MPI_STATUS_IGNORE);  // @call detail=buffer-written
 #if MPI_VERSION >= 4
   SIZED(MPI_Isendrecv, MESSAGE, PLENTY, REPLY, &sent), finish(&sent);           // [mpich] @call
   SIZED(MPI_Isendrecv_replace, MESSAGE, peer, 0, WORLD, &sent), finish(&sent);  // [mpich] @call
