@@ -8,6 +8,7 @@
 #include "analyzer/history/command.h"
 #include "analyzer/launch/commands.h"
 #include "analyzer/launch/rank_starter.h"
+#include "analyzer/manual/describe.h"
 #include "analyzer/pack/command.h"
 #include "analyzer/pools/command.h"
 #include "analyzer/prose.h"
@@ -30,6 +31,7 @@ int run_command(int argc, char** argv) {
   whofreed::add_snapshot_command(app);
   whofreed::add_pack_command(app);
   whofreed::add_pools_command(app);
+  if (whofreed::describe_if_asked(app, given)) return 0;
   try {
     const whofreed::Arguments words = whofreed::set_launcher_arguments_apart(app, given);
     app.parse(whofreed::Arguments(words.rbegin(), words.rend()));
