@@ -61,13 +61,17 @@ bool is_inlined_thread_state(const Event& alloc, const Event& free) {
          std::max(start->offset, site.offset) - std::min(start->offset, site.offset) < kMaxBytesToThreadStart;
 }
 
-// Most of their hand-offs were not even loaded; a static library is known only by its symbols.
-bool is_made_by_mpi_or_gpu_runtime(const Stack& stack) {
+bool is_made_by(const Stack& stack, bool (*is_in_runtime)(const Frame&)) {
   for (const Frame* frame : stack.frames) {
-    if (is_in_mpi(*frame) || is_in_gpu_runtime(*frame)) return true;
+    if (is_in_runtime(*frame)) return true;
     if (library_at(frame->module) == Library::Other) break;
   }
   return false;
+}
+
+// Most of their hand-offs were not even loaded; a static library is known only by its symbols.
+bool is_made_by_mpi_or_gpu_runtime(const Stack& stack) {
+  return is_made_by(stack, is_in_mpi) || is_made_by(stack, is_in_gpu_runtime);
 }
 
 }  // namespace
@@ -76,6 +80,9 @@ bool is_runtime_habit(const Finding& finding) {
   const Event* alloc = finding.event(trace::Role::Alloc);
   if (finding.is(trace::Kind::UnevenSize))
     return alloc != nullptr && is_made_by_mpi_or_gpu_runtime(*alloc->stack);
+  // A GPU driver may keep the only pointer to its block in memory that the search cannot read.
+  if (finding.is(trace::Kind::Leak))
+    return finding.is_on_heap() && alloc != nullptr && is_made_by(*alloc->stack, is_in_gpu_runtime);
   const Event* free = finding.event(trace::Role::Free);
   if (!finding.is(trace::Kind::CrossThreadFree) || alloc == nullptr || free == nullptr ||
       alloc->stack->frames.empty() || free->stack->frames.empty()) {
