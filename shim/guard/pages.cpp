@@ -165,4 +165,6 @@ GuardedRegion guarded_region_at(uintptr_t address) {
   return {region.address, region.end(), region.address + region.label.qualifier};
 }
 
+const Ledger& guarded_regions() { return regions; }
+
 }  // namespace whofreed

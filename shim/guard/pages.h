@@ -12,6 +12,8 @@
 
 namespace whofreed {
 
+class Ledger;
+
 struct GuardedRegion {
   uintptr_t start = 0;  // 0 for none
   uintptr_t end = 0;
@@ -31,5 +33,8 @@ void retire_guarded_block(uintptr_t block);
 
 // Lock-free.
 GuardedRegion guarded_region_at(uintptr_t address);
+
+// For debuggers.
+const Ledger& guarded_regions();
 
 }  // namespace whofreed
