@@ -17,6 +17,7 @@ class Causes {
       overrun_calls_.emplace(site(finding, Role::Alloc), site(finding, Role::Call));
       damage_.emplace(finding.process, Kind::Overflow, site(finding, Role::Alloc));
     } else if (finding.facts.detail == Detail::AccessWritten) {
+      writing_lines_.emplace(site(finding, Role::Alloc), site(finding, Role::Call));
       damage_.emplace(finding.process, finding.facts.kind, site(finding, Role::Alloc));
     } else if (finding.is(Kind::FreeInFlight) || (finding.is(Kind::UseAfterFree) && !finding.is_read())) {
       damage_.emplace(finding.process, Kind::WriteAfterFree, site(finding, Role::Alloc));
@@ -24,6 +25,9 @@ class Causes {
   }
 
   bool explain(const Finding& finding) {
+    // `--object->count` reads before it writes.
+    if (finding.facts.detail == Detail::AccessRead)
+      return writing_lines_.contains({site(finding, Role::Alloc), site(finding, Role::Call)});
     if (!finding.is(Kind::Overflow) && !finding.is(Kind::WriteAfterFree)) return false;
     if (finding.lacks_writer())
       return damage_.contains({finding.process, finding.facts.kind, site(finding, Role::Alloc)});
@@ -42,6 +46,7 @@ class Causes {
 
   std::map<const Stack*, std::string> sites_;
   std::set<std::pair<std::string_view, std::string_view>> overrun_calls_;
+  std::set<std::pair<std::string_view, std::string_view>> writing_lines_;
   std::set<std::tuple<const Process*, Kind, std::string_view>> damage_;
 };
 

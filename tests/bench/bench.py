@@ -16,6 +16,7 @@ from measure import Command, Sample, print_table, sample, wall_seconds
 from merge import time_merge
 from mpi import time_applications, time_ping_pong
 from pools import time_pools
+from service import time_service
 
 SOURCES = pathlib.Path(__file__).resolve().parent / "workloads"
 START_UPS_PER_RUN = 40
@@ -114,6 +115,7 @@ def time_report(build: pathlib.Path, runs: int) -> None:
 PARTS: dict[str, Callable[[pathlib.Path, int], None]] = {
     "start-up": time_start_up,
     "pools": time_pools,
+    "service": time_service,
     "gpu": time_gpu,
     "report": time_report,
     "merge": time_merge,
