@@ -56,9 +56,19 @@ def each_allocator(legend: Legend) -> Iterator[Allocator]:
     yield Allocator(legend["heap"])
 
 
+def block_in(legend: Legend, allocator: Allocator, address: int) -> Optional[Block]:
+    ledger = Ledger(legend, allocator.address + legend["Allocator.ledger"])
+    if allocator.address != legend["heap"]:
+        return ledger.around(address, 0)
+    # The pages around a block of --guard belong to it. Their remark is how far into them it starts.
+    region = Ledger(legend, legend["guarded_regions"]).around(address, 0)
+    if region is not None:
+        return ledger.find(region.address + region.remark)
+    return ledger.around(address, GUARD_BYTES)
+
+
 def find_in(legend: Legend, allocator: Allocator, address: int) -> Optional[Found]:
-    slack = GUARD_BYTES if allocator.address == legend["heap"] else 0
-    block = Ledger(legend, allocator.address + legend["Allocator.ledger"]).around(address, slack)
+    block = block_in(legend, allocator, address)
     if block is None:
         return None
     is_handle = legend.get(allocator.address, "Allocator.has_handles") != 0

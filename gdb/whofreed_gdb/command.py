@@ -1,7 +1,7 @@
 import gdb
 
 from .legend import Legend
-from .stop import show_error
+from .stop import show_error, show_fault
 from .story import tell
 
 ADDRESS_MASK = (1 << 64) - 1
@@ -28,7 +28,7 @@ Usage: whofreed [EXPRESSION]
 A pointer or an integer is taken as the address, which may lie inside its block.
 Any other value stands for the place where it is stored.
 With no EXPRESSION, select the call at which `--on-error abort` has stopped the
-program, and tell of its block."""
+program, and tell of its block; after a fault, tell of the block that it hit."""
 
     def __init__(self) -> None:
         super().__init__("whofreed", gdb.COMMAND_DATA, gdb.COMPLETE_EXPRESSION)
@@ -43,7 +43,7 @@ program, and tell of its block."""
         try:
             if address is not None:
                 tell(legend, address)
-            elif not show_error(legend):
+            elif not show_error(legend) and not show_fault(legend):
                 raise gdb.GdbError("No error has stopped the program. Usage: whofreed EXPRESSION")
         except gdb.error as error:
             raise gdb.GdbError(f"Cannot read whofreed's tables; is the core file whole? {error}") from None

@@ -16,7 +16,8 @@ PAGE_BYTES = 4096
 WRONG_FILE = "The libwhofreed.so that gdb has read is not the one that this process ran with."
 
 NAMES = frozenset("""
-    heap pools runtime_allocators sites threads modules shapes stop Stop.tid Stop.kind Stop.address
+    heap pools runtime_allocators guarded_regions sites threads modules shapes
+    stop Stop.tid Stop.kind Stop.address
     Allocator.size Allocator.name Allocator.has_handles Allocator.ledger
     Pool.all_levels Pool.earlier_lives Pool.remarks Pool.deepest Pool.next
     RuntimeAllocator.handle_sizes RuntimeAllocator.next GpuAllocator.earlier_lives GpuAllocator.devices

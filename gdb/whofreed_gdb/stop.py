@@ -1,8 +1,10 @@
-"""Leads from the abort of `--on-error abort` back to the program's call."""
+"""Explains a stop: a fault in a block, or the abort of `--on-error abort`."""
+import signal
 from typing import Optional
 
 import gdb
 
+from .allocators import blocks_at
 from .legend import Legend, text_at
 from .story import say, tell
 from .threads import thread_with
@@ -17,7 +19,8 @@ def call_that_aborted(legend: Legend) -> Optional[gdb.Frame]:
     frame = frame.older() if frame is not None else None
     if frame is None or gdb.solib_name(frame.pc()) != shim:
         return None
-    while frame is not None and gdb.solib_name(frame.pc()) == shim:
+    # The shim learns of an access to a guarded block in its signal handler.
+    while frame is not None and (gdb.solib_name(frame.pc()) == shim or frame.type() == gdb.SIGTRAMP_FRAME):
         frame = frame.older()
     return frame
 
@@ -42,12 +45,34 @@ def show_error(legend: Legend) -> bool:
     return True
 
 
+def fault_address() -> Optional[int]:
+    """If the selected thread has stopped at a bad access."""
+    try:
+        info = gdb.parse_and_eval("$_siginfo")
+        is_fault = int(info["si_signo"]) == signal.SIGSEGV and int(info["si_code"]) > 0
+        return int(info["_sifields"]["_sigfault"]["si_addr"]) if is_fault else None
+    except gdb.error:
+        return None
+
+
+def show_fault(legend: Legend) -> bool:
+    """False unless the selected thread has stopped at a bad access in or beside a block."""
+    address = fault_address()
+    if address is None or not blocks_at(legend, address):
+        return False
+    say("whofreed knows the address of this fault.")
+    tell(legend, address)
+    return True
+
+
 def on_stop(event: gdb.StopEvent) -> None:
-    if not isinstance(event, gdb.SignalEvent) or event.stop_signal != "SIGABRT":
+    if not isinstance(event, gdb.SignalEvent) or event.stop_signal not in ("SIGABRT", "SIGSEGV"):
         return
     try:
         legend = Legend()
-        if legend.get(legend["stop"], "Stop.tid") == gdb.selected_thread().ptid[1]:
+        if event.stop_signal == "SIGSEGV":
+            show_fault(legend)
+        elif legend.get(legend["stop"], "Stop.tid") == gdb.selected_thread().ptid[1]:
             show_error(legend)
     except (gdb.GdbError, gdb.error):
         pass  # nobody has asked, and the command says why

@@ -23,7 +23,9 @@ def describe_block(address: int, found: Found) -> str:
     if address == block.address:
         return f"{address:#x} is the {'handle' if found.is_handle else 'start'} of {what}."
     where = f"{in_bytes(address - block.address)} into"
-    if address >= block.end:
+    if address < block.address:
+        where = f"{in_bytes(block.address - address)} before"
+    elif address >= block.end:
         where = f"{in_bytes(address - block.end)} past the end of" if address > block.end else "just past"
     return f"{address:#x} is {where} {what}, which starts at {block.address:#x}."
 

@@ -4,6 +4,7 @@
 
 #include "shim/base/kernel.h"
 #include "shim/gpu/vendor.h"
+#include "shim/guard/pages.h"
 #include "shim/heap/heap.h"
 #include "shim/loader/modules.h"
 #include "shim/pools/pool.h"
@@ -82,6 +83,7 @@ class LegendWriter {
     add("heap", address_of(&heap));
     add("pools", address_of(&pool_list()));
     add("runtime_allocators", address_of(&runtime_allocator_list()));
+    add("guarded_regions", address_of(&guarded_regions()));
     add("sites", address_of(&sites));
     add("threads", address_of(thread_entries().data()));
     add("modules", address_of(module_entries().data()));

@@ -106,6 +106,35 @@ END)");
               tells_the_error);
 }
 
+TEST_F(Gdb, TellsWhichGuardedBlockAnAccessHasHit) {
+  const std::string text =
+      session(R"(build writes_past_a_block; GDB='whofreed gdb --guard size=48' ask ./app <<'END'
+    run
+    whofreed row - 100
+    continue
+    print column
+END)");
+  EXPECT_THAT(text,
+              ContainsRegex("SIGSEGV.*address of this fault.\n0x\\w+ is 52 bytes past the end of a live block"
+                            " of 48 bytes[^#]*#0  main at \\S*past_a_block.c:9.*is 100 bytes before a live"
+                            ".*at an error: overflow.\n0x\\w+ is 52 bytes past the end"
+                            ".*is selected:\n#[0-9]+ [^\n]*mark [^\n]*past_a_block.c:6\n.*\\$1 = 100"));
+}
+
+TEST_F(Gdb, LeadsToTheWriterOfAGuardedBlockInACoreFile) {
+  if (!dumps_core("build writes_past_a_block; whofreed record --guard size=48 --on-error abort ./app"))
+    GTEST_SKIP() << "no core file here";
+  EXPECT_THAT(session("echo whofreed | ask ./app dumped"),
+              ContainsRegex("overflow.\n0x\\w+ is 52 bytes past the end.*is selected:\n#[0-9]+ [^\n]*mark "));
+}
+
+TEST_F(Gdb, TellsWhichBlockACrashHasHitInACoreFile) {
+  if (!dumps_core("build writes_to_a_locked_block; whofreed record ./app"))
+    GTEST_SKIP() << "no core file here";
+  EXPECT_THAT(session("echo whofreed | ask ./app dumped"),
+              ContainsRegex("address of this fault.\n0x\\w+ is 7 bytes into a live block of 4,096 bytes"));
+}
+
 TEST_F(Gdb, LeavesTheProgramsOwnAbortAlone) {
   EXPECT_THAT(session("build frees_twice; printf '%s\\n' run whofreed | ask --args ./app --leaks"),
               AllOf(HasSubstr("SIGABRT"), Not(HasSubstr("is selected")), HasSubstr("No error has stopped")));
