@@ -22,5 +22,8 @@ install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION share/doc/whof
 get_property(private_libraries GLOBAL PROPERTY WHOFREED_PRIVATE_LIBRARIES)
 file(GENERATE OUTPUT private-libraries.txt CONTENT "$<JOIN:${private_libraries},\n>\n")
 
+add_custom_command(OUTPUT whofreed.1 COMMAND whofreed_command --print-manual > whofreed.1 DEPENDS whofreed_command)
+add_custom_target(whofreed_man_page ALL DEPENDS whofreed.1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/whofreed.1 DESTINATION share/man/man1)
 install(FILES completion/whofreed.bash DESTINATION share/bash-completion/completions RENAME whofreed)
 install(FILES completion/whofreed.zsh DESTINATION share/zsh/site-functions RENAME _whofreed)
