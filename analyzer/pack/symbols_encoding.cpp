@@ -17,6 +17,11 @@ concept List = requires(T list) {
 template <typename T, typename Wanted>
 concept Is = std::is_same_v<std::remove_const_t<T>, Wanted>;
 
+template <typename T>
+concept TupleLike = requires(T tuple) {
+  std::get<0>(tuple);
+};
+
 // The fields that are stored, in their order.
 auto fields_of(Is<Frame> auto& f) {
   return std::tie(f.function, f.file, f.line, f.inlined, f.origin, f.source, f.context, f.context_start,
@@ -28,9 +33,8 @@ auto fields_of(Is<Answers> auto& a) {
   return std::tie(a.has_file, a.has_debug_info, a.built_at, a.real_path, a.problems, a.frames, a.tail_calls,
                   a.symbols, a.inlined_into, a.architectures, a.near_names);
 }
-template <typename Tuple>
-requires(std::tuple_size<std::remove_const_t<Tuple>>::value > 0) Tuple& fields_of(Tuple& tuple) {
-  return tuple;
+auto fields_of(TupleLike auto& tuple) {
+  return std::apply([](auto&... field) { return std::tie(field...); }, tuple);
 }
 
 // An element that can be filled in: a map's has a constant key.

@@ -34,27 +34,33 @@ bool matches(const Suppression::Location& location, const Caller& caller) {
          (matches_glob(glob, frame->function) || matches_glob(glob, frame->bare_function));
 }
 
+// How many callers some locations can account for, in rising order.
+using Lengths = std::vector<size_t>;
+
+Lengths extended(const Lengths& lengths, const Suppression::Location& location,
+                 const std::vector<Caller>& callers) {
+  Lengths next;
+  if (location.by == By::AnyFrames) {
+    for (size_t length = lengths.front(); length <= callers.size(); ++length) next.push_back(length);
+    return next;
+  }
+  size_t untried = 0;
+  for (const size_t length : lengths) {
+    for (size_t i = std::max(length, untried); i < callers.size(); ++i) {
+      untried = i + 1;
+      if (matches(location, callers[i])) next.push_back(i + 1);
+      if (!callers[i].is_optional) break;
+    }
+  }
+  return next;
+}
+
 // Whether the locations describe the innermost callers.
 bool matches(const std::vector<Suppression::Location>& locations, const std::vector<Caller>& callers) {
-  // How many callers the locations so far can account for, in rising order.
-  std::vector<size_t> lengths{0};
-  std::vector<size_t> next;
+  Lengths lengths{0};
   for (const Suppression::Location& location : locations) {
-    next.clear();
-    if (location.by == By::AnyFrames) {
-      for (size_t length = lengths.front(); length <= callers.size(); ++length) next.push_back(length);
-    } else {
-      size_t untried = 0;
-      for (const size_t length : lengths) {
-        for (size_t i = std::max(length, untried); i < callers.size(); ++i) {
-          untried = i + 1;
-          if (matches(location, callers[i])) next.push_back(i + 1);
-          if (!callers[i].is_optional) break;
-        }
-      }
-    }
-    if (next.empty()) return false;
-    lengths.swap(next);
+    lengths = extended(lengths, location, callers);
+    if (lengths.empty()) return false;
   }
   return true;
 }

@@ -32,7 +32,7 @@ class Matrix(PageCase):
                          ["Allocated by thread 2 reader, freed by thread 4 decoder-b"])
         self.assertEqual(len(self.texts(".site-table tbody tr")), 2)
         self.press(Keys.LEFT)
-        self.assertRegex(*self.texts(".site-table tbody tr"),
+        self.assertRegex(self.text(".site-table tbody tr"),
                          r"cross-thread-free 30 read_frames at \S+pipeline.c:\d+ "
                          r"drop_frame at \S+pipeline.c:\d+$")
         self.click(".site-table a")

@@ -1,6 +1,7 @@
 """A real browser that only ever opens local files."""
 import os
 import shutil
+from typing import Any
 
 from selenium.webdriver.chrome.options import Options
 from selenium.webdriver.chrome.service import Service
@@ -15,7 +16,7 @@ def start_chromium() -> WebDriver:
     driver = shutil.which("chromedriver")
     if driver is None:
         raise SystemExit("chromedriver is missing: run scripts/setup test")
-    options = Options()
+    options: Any = Options()  # Selenium leaves its methods without types
     # Its sandbox refuses to run as root.
     for argument in ARGUMENTS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(argument)

@@ -1,6 +1,5 @@
 """The list of findings, its filters and its stacks."""
 import json
-import re
 
 from selenium.webdriver.common.keys import Keys
 
@@ -28,7 +27,7 @@ class Findings(PageCase):
         self.filter_by("Kind", "double")
         self.assertEqual(self.texts(".kind"), ["double-free"] * 2)
         self.filter_by("Allocator", "slots")
-        self.assertRegex(*self.texts(".sites"), r"^main at ")
+        self.assertRegex(self.text(".sites"), r"^main at ")
         self.assertEqual(self.texts("[role=status]"), [f"1 of {len(everything)} findings"])
         self.filter_by("Thread", "3")
         self.assertEqual(self.numbers(), [])
@@ -94,5 +93,5 @@ class Findings(PageCase):
 
     def test_clean_run_says_so(self) -> None:
         self.open(recorded("rank.c", "./app", "is-right"))
-        self.assertRegex(*self.texts("h1"), re.compile(r"^no errors in \d+ allocations? by \./app"))
+        self.assertRegex(self.text("h1"), r"^no errors in \d+ allocations? by \./app")
         self.assertEqual(self.texts("nav a"), ["Ownership", "Watched", "Not watched"])

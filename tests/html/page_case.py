@@ -102,6 +102,11 @@ class PageCase(unittest.TestCase):
                                 ".filter(e => e.checkVisibility()).map(e => e.innerText)", selector)
         return [" ".join(each.split()) for each in found]
 
+    def text(self, selector: str) -> str:
+        """Of the only such element that can be seen."""
+        found, = self.texts(selector)
+        return found
+
     def click(self, selector: str) -> None:
         self.run_script("arguments[0].scrollIntoView({block: 'center'})", self.one(selector))
         self.one(selector).click()

@@ -93,7 +93,8 @@ class Page(PageCase):
             self.assertLessEqual(self.run_script("return document.documentElement.scrollWidth"), 320)
 
     def test_keyboard_reaches_every_view(self) -> None:
-        for recording, *views in (pipeline(), ".matrix button", ".memory-chart"), (small_job(), ".rank-grid"):
+        pages = {pipeline(): [".matrix button", ".memory-chart"], small_job(): [".rank-grid"]}
+        for recording, views in pages.items():
             self.open(recording)
             self.run_script("window.reached = []; addEventListener('focusin', (e) => reached.push(e.target))")
             self.press(Keys.TAB * 70)
