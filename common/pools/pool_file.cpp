@@ -1,5 +1,9 @@
 #include "common/pools/pool_file.h"
 
+// Some of toml++'s assertions fail on bad input that it would go on to refuse. Under NDEBUG, Clang would
+// assume that they hold.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 
 #include "common/pools/signature.h"

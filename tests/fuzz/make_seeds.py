@@ -12,7 +12,7 @@ SLAB = ROOT / "tests/e2e/programs/slab.toml"
 RUNS = [
     ("--leaks", "gcc/assorted_bugs twice invalid leak hand-off"),
     (f"--pools={SLAB}", "gcc/slab_freed_twice"),
-    ("", "gcc/write_after_free_then_busy"),
+    ("", "gcc/swap_in_freed_block"),
     ("--guard=size=1-999", "gcc/crash_just_past_a_block"),
     ("--leaks", "hip/waits_and_pauses"),
     ("", "hip/launch_fails"),

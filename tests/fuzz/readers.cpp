@@ -4,6 +4,7 @@
 
 #include <fstream>
 #include <map>
+#include <numeric>
 
 #include "analyzer/gpu/device_code.h"
 #include "analyzer/history/lookup.h"
@@ -68,36 +69,42 @@ Trace trace_of(TraceFiles found, PackedSymbols symbols = {}) {
   return read_trace(found, {.all_runs = true});
 }
 
-void write_everything(Trace trace) {
+// One of the formats, the timeline or a look-up, which the input's checksum chooses: all would be slow.
+void write_something(Trace trace, std::string_view input) {
   static const std::vector<Suppression> suppressions =
       parse_suppressions("{\nany\nMemcheck:Free\n...\nfun:*x*\nobj:*\n}", "any.supp");
   const Report made(std::move(trace), {.suppressions = suppressions});
-  for (const Format& format : kFormats) format.render(made, {});
-
   const std::vector<const Process*> processes = choose_processes(made.trace(), {});
-  static std::FILE* const nowhere = std::fopen("/dev/null", "w");
-  write_timeline(made, processes, {}, kTimelineItems, nowhere);
-  const uint64_t address = made.findings().empty() ? 0 : made.findings().front().facts.address;
-  const Lookup lookup(made.trace(), processes, address, 0, {});
-  std::ignore = lookup.text({}) + lookup.json();
+  const size_t choice = std::accumulate(input.begin(), input.end(), size_t{0}) % (kFormats.size() + 2);
+  if (choice < kFormats.size()) {
+    kFormats[choice].render(made, {});
+  } else if (choice == kFormats.size()) {
+    static std::FILE* const nowhere = std::fopen("/dev/null", "w");
+    write_timeline(made, processes, {}, kTimelineItems, nowhere);
+  } else {
+    const uint64_t address = made.findings().empty() ? 0 : made.findings().front().facts.address;
+    const Lookup lookup(made.trace(), processes, address, 0, {});
+    std::ignore = lookup.text({}) + lookup.json();
+  }
 }
 
 // A pack's checksum would turn away nearly every change, so here the symbols follow the trace as they are.
 void read_trace_and_symbols(std::string_view bytes) {
   const std::string_view symbols = after_trace(bytes);
-  write_everything(trace_of({{{as_file("input.wft", bytes)}}},
-                            symbols.empty() ? PackedSymbols{} : decode_symbols(symbols)));
+  write_something(trace_of({{{as_file("input.wft", bytes)}}},
+                           symbols.empty() ? PackedSymbols{} : decode_symbols(symbols)),
+                  bytes);
 }
 
 void read_trace_and_history(std::string_view bytes) {
   as_file("input.wfh", after_trace(bytes));
   Trace trace = trace_of({{{as_file("input.wft", bytes)}}});
   for (Process& process : trace.processes) process.history = "input.wfh";
-  write_everything(std::move(trace));
+  write_something(std::move(trace), bytes);
 }
 
 void read_packed(std::string_view bytes) {
-  write_everything(trace_of(find_trace_files({as_file("input.wfpack", bytes)})));
+  write_something(trace_of(find_trace_files({as_file("input.wfpack", bytes)})), bytes);
 }
 
 void read_elf(std::string_view bytes) {
