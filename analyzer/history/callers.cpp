@@ -13,7 +13,7 @@ Callers::Callers(const Process& process, Symbolizer& symbolizer)
 void Callers::resolve(const HistoryFile& file) {
   for (auto next = sites_.begin(); next != sites_.end();) {
     const uint32_t chunk = next->first.chunk;
-    file.skim(chunk, [&](uint32_t ordinal, std::string_view function, const RawStack& stack) {
+    file.for_each_site(chunk, [&](uint32_t ordinal, std::string_view function, const RawStack& stack) {
       if (next == sites_.end() || next->first != SitePlace{chunk, ordinal}) return;
       Site& site = next++->second;
       site.function = plain_name(std::string(function));

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "analyzer/file_part.h"
@@ -26,8 +27,11 @@ class HistoryFile {
   // Nothing if the chunk has been replaced since the file was opened.
   [[nodiscard]] std::optional<std::string> records(const Chunk& chunk) const;
 
-  // Goes through one chunk, or as much of it as is sound, and gives the time of its last record.
-  uint64_t skim(uint32_t chunk, ChunkDecoder::OnSite on_site = {}) const;
+  // These two go through one chunk, or as much of it as is sound.
+  [[nodiscard]] uint64_t last_time(uint32_t chunk) const { return skim(chunk, {}); }
+  void for_each_site(uint32_t chunk, ChunkDecoder::OnSite visit) const {
+    std::ignore = skim(chunk, std::move(visit));
+  }
 
   [[nodiscard]] uint64_t epoch() const { return header_.epoch; }
   [[nodiscard]] bool is_limited() const { return header_.limit != 0; }
@@ -40,6 +44,7 @@ class HistoryFile {
   [[nodiscard]] std::optional<history::ChunkHeader> chunk_header_at(uint64_t offset) const;
   void find_chunks(bool copies);
   void order_chunks();
+  [[nodiscard]] uint64_t skim(uint32_t chunk, ChunkDecoder::OnSite on_site) const;
 
   FilePart bytes_;
   history::Header header_;

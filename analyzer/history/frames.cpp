@@ -17,7 +17,7 @@ void for_each_history_stack(const Process& process,
   Progress progress("reading the history", file.chunks().size());
   for (uint32_t chunk = 0; chunk < file.chunks().size(); ++chunk) {
     progress.step();
-    file.skim(chunk, [&](uint32_t /*ordinal*/, std::string_view function, const RawStack& stack) {
+    file.for_each_site(chunk, [&](uint32_t /*ordinal*/, std::string_view function, const RawStack& stack) {
       if (stack.frames.empty()) return;
       bool is_new = calls.emplace(stack.frames.front().bits, function).second;
       for (const trace::Frame frame : stack.frames) is_new |= frames.insert(frame.bits).second;

@@ -38,7 +38,7 @@ void HistoryReader::add_stream(uint32_t first_chunk, uint32_t end_chunk) {
   stream.next_chunk = first_chunk;
   stream.end_chunk = end_chunk;
   if (advance(stream)) waiting_.push_back({stream.event.time, &stream});
-  span_.to = std::max(span_.to, file_.skim(end_chunk - 1));
+  span_.to = std::max(span_.to, file_.last_time(end_chunk - 1));
 }
 
 void HistoryReader::note_missing(std::string_view problem) {

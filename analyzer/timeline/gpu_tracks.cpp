@@ -26,13 +26,13 @@ void write_rates(ProcessTracks& tracks) {
     const uint64_t length = std::clamp<uint64_t>(rate.time - start, 1, rate.interval_time);
     const auto interval =
         index < rate.intervals.size() ? rate.intervals[index] : trace::GpuActivity::Interval{};
-    const auto put = [&](std::string_view unit, uint64_t amount, double scale) {
-      const double value = std::min(static_cast<double>(amount) * scale / static_cast<double>(length), 1e18);
-      tracks.events().counter(tracks.overview().pid, "GPU", unit, rate.started_at + start,
-                              std::llround(value));
+    const auto put = [&](std::string_view unit, uint64_t value) {
+      tracks.events().counter(tracks.overview().pid, "GPU", unit, rate.started_at + start, value);
     };
-    put("launches per second", interval.launches, 1e9);
-    put("% of time in calls", interval.time_in_calls, 100);
+    const double per_second = static_cast<double>(interval.launches) * 1e9 / static_cast<double>(length);
+    put("launches per second", std::llround(std::min(per_second, 1e18)));
+    // No share of the interval, since a call may have begun long before it.
+    put("ns in the calls that ended", interval.time_in_calls);
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "shim/base/memory.h"
 
@@ -27,10 +26,12 @@ struct Output {
     byte(static_cast<uint8_t>(value));
   }
 
-  void text(std::string_view text, size_t limit) {
-    text = {text.data(), std::min(text.size(), limit)};
-    byte(static_cast<uint8_t>(text.size()));
-    for (const char letter : text) byte(static_cast<uint8_t>(letter));
+  // Without strlen, which would change the vector registers of a pool's caller.
+  void text(const char* text, size_t limit) {
+    const uintptr_t start = next++;
+    uint8_t length = 0;
+    for (; length < limit && text[length] != '\0'; ++length) byte(static_cast<uint8_t>(text[length]));
+    store(start, length);
   }
 };
 

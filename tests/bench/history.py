@@ -26,10 +26,11 @@ def events_and_bytes(whofreed: str, trace: str) -> tuple[int, int]:
 
 def measure_recording(whofreed: str, command: Command, runs: int) -> list[float]:
     """The CPU seconds alone, under heaptrack and with a history; then its events and bytes."""
-    turns = []
+    turns: list[list[float]] = []
     for _ in range(runs):
         with tempfile.TemporaryDirectory() as trace:
-            prefixes = [[], ["heaptrack", "-o", "trace"], [whofreed, "record", "--history", "-o", trace]]
+            ours = [whofreed, "record", "--history", "-o", trace]
+            prefixes: list[Command] = [[], ["heaptrack", "-o", "trace"], ours]
             taken = [sample(["env", "PYTHONMALLOC=malloc", *prefix, *command]) for prefix in prefixes]
             if any(each.status != 0 or taken[0].output not in each.output for each in taken):
                 raise SystemExit(f"a tool changed the result of: {' '.join(command)}")

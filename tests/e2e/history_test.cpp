@@ -81,6 +81,21 @@ TEST_F(History, HasTheCallsOfSignalHandlers) {
   EXPECT_EQ(event_count(), calls);
 }
 
+TEST_F(History, LeavesTheRegistersOfAPoolsCallerAlone) {
+  output_of(R"-(
+    printf '%s\n' '[[pool]]' 'name = "lean"' 'alloc = "lean_get(size)"' 'free = "lean_put(ptr)"' > lean.toml
+    whofreed record -o trace --history --pools lean.toml caller_keeps_scratch_registers)-");
+  EXPECT_THAT(output_of("whofreed timeline trace"), HasSubstr(R"("allocator":"lean")"));
+}
+
+TEST_F(History, IsWholeWhereFilesAreNotMapped) {
+  const std::string on_ramfs =
+      "mkdir -p ram; unshare --map-root-user --mount sh -ec 'mount -t ramfs none ram; ";
+  if (shell(on_ramfs + "'").status != 0) GTEST_SKIP() << "cannot mount a file system";
+  output_of(on_ramfs + "whofreed record -o ram/trace --history makes_history long 40000; cp -r ram/trace .'");
+  EXPECT_GT(event_count(), 80000U);
+}
+
 TEST_F(History, KeepsItsNewestPartUnderALimit) {
   const std::vector<std::string> blocks = record("long 200000", "--history-limit 1M");
   EXPECT_LE(std::stoul(output_of("stat -c %s trace/*.wfh")), 1U << 20);
