@@ -64,7 +64,7 @@ Arguments program_arguments(const CLI::App& command) {
 
 // Has `command` call `launch` with the program's arguments, and keeps the statuses that a shell would give.
 template <typename Launch>
-void on_launch(CLI::App& command, int& status, Launch launch) {
+void on_launch(CLI::App& command, int& status, const Launch& launch) {
   command.callback([&command, &status, launch] {
     try {
       status = launch(program_arguments(command));

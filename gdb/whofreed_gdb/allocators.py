@@ -75,9 +75,9 @@ def find_in(legend: Legend, allocator: Allocator, address: int) -> Optional[Foun
     if is_handle:
         block = block._replace(size=Ledger(legend, allocator.handle_sizes).remark(block.address))
     name = name_of(legend, allocator.address)
-    return Found(name, allocator.is_pool and name != "heap", is_handle,
-                 Ledger(legend, allocator.devices).remark(block.address) if allocator.devices else None, block,
-                 Ledger(legend, allocator.earlier_lives).find(block.address) if allocator.earlier_lives else None)
+    device = Ledger(legend, allocator.devices).remark(block.address) if allocator.devices else None
+    earlier = Ledger(legend, allocator.earlier_lives).find(block.address) if allocator.earlier_lives else None
+    return Found(name, allocator.is_pool and name != "heap", is_handle, device, block, earlier)
 
 
 def blocks_at(legend: Legend, address: int) -> List[Found]:

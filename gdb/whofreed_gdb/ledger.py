@@ -77,9 +77,9 @@ class Ledger:
         return block.remark if block is not None else 0
 
     def around(self, address: int, slack: int) -> Optional[Block]:
-        """The live block that has the address, or else has it in the `slack` after its end; else a freed one."""
+        """The block with the address in it or in the `slack` after its end; a live one if there is any."""
         blocks = (block for tier in self.tiers
                   for block in tier.starting_near(address - tier.reach - slack, address)
                   if block.address <= address < block.end + slack or block.address == address)
-        return max((block for block in blocks if self.find(block.address) == block), default=None,
-                   key=lambda block: (block.freed is None, block.address))
+        latest = [block for block in blocks if self.find(block.address) == block]
+        return max(latest, key=lambda block: (block.freed is None, block.address)) if latest else None

@@ -85,8 +85,8 @@ class Legend:
             for name, size, value in ENTRY.iter_unpack(read(self.address + HEAD.size, count * ENTRY.size)):
                 self.entries[text_of(name)] = (value, size)
         if self.entries.keys() != NAMES:
-            raise gdb.GdbError("This process has another version of libwhofreed.so, whose tables this extension "
-                               "cannot read. Use the extension that came with it.")
+            raise gdb.GdbError("This process has another version of libwhofreed.so, whose tables this "
+                               "extension cannot read. Use the extension that came with it.")
 
     def __getitem__(self, name: str) -> int:
         """A number, or a member's offset."""

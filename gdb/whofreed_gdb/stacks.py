@@ -39,7 +39,8 @@ def module_by_id(legend: Legend, number: int) -> Optional[Module]:
 
 def unit_at(legend: Legend, number: int) -> int:
     segment, unit = divmod(number, legend["SiteTable.segment_units"])
-    return pointer_in(legend["sites"] + legend["SiteTable.segments_"], segment) + unit * legend["SiteTable.unit"]
+    segments = legend["sites"] + legend["SiteTable.segments_"]
+    return pointer_in(segments, segment) + unit * legend["SiteTable.unit"]
 
 
 def function_of(legend: Legend, site: int) -> str:

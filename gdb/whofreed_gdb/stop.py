@@ -10,6 +10,10 @@ from .story import say, tell
 from .threads import thread_with
 
 
+def library_of(frame: gdb.Frame) -> Optional[str]:
+    return gdb.solib_name(int(frame.pc()))
+
+
 def call_that_aborted(legend: Legend) -> Optional[gdb.Frame]:
     """The selected thread's frame just outside the shim, if the shim has called abort."""
     shim = gdb.solib_name(legend.address)
@@ -17,10 +21,10 @@ def call_that_aborted(legend: Legend) -> Optional[gdb.Frame]:
     while frame is not None and not (frame.name() or "").endswith("abort"):
         frame = frame.older()
     frame = frame.older() if frame is not None else None
-    if frame is None or gdb.solib_name(frame.pc()) != shim:
+    if frame is None or library_of(frame) != shim:
         return None
     # The shim learns of an access to a guarded block in its signal handler.
-    while frame is not None and (gdb.solib_name(frame.pc()) == shim or frame.type() == gdb.SIGTRAMP_FRAME):
+    while frame is not None and (library_of(frame) == shim or frame.type() == gdb.SIGTRAMP_FRAME):
         frame = frame.older()
     return frame
 
@@ -65,12 +69,13 @@ def show_fault(legend: Legend) -> bool:
     return True
 
 
-def on_stop(event: gdb.StopEvent) -> None:
-    if not isinstance(event, gdb.SignalEvent) or event.stop_signal not in ("SIGABRT", "SIGSEGV"):
+def on_stop(event: object) -> None:
+    stop_signal = getattr(event, "stop_signal", None)
+    if stop_signal not in ("SIGABRT", "SIGSEGV"):
         return
     try:
         legend = Legend()
-        if event.stop_signal == "SIGSEGV":
+        if stop_signal == "SIGSEGV":
             show_fault(legend)
         elif legend.get(legend["stop"], "Stop.tid") == gdb.selected_thread().ptid[1]:
             show_error(legend)

@@ -51,9 +51,10 @@ def story_of(legend: Legend, address: int) -> Iterator[str]:
         if found.block.freed is not None:
             yield from describe_event(legend, "Freed", found.block.freed)
         yield from describe_event(legend, "Allocated", found.block.allocated, "its owner, ")
-        if found.earlier is not None and found.earlier.freed is not None:
-            yield from describe_event(legend, "The earlier block there was freed", found.earlier.freed)
-            yield from describe_event(legend, "The earlier block there was allocated", found.earlier.allocated)
+        earlier = found.earlier
+        if earlier is not None and earlier.freed is not None:
+            yield from describe_event(legend, "The earlier block there was freed", earlier.freed)
+            yield from describe_event(legend, "The earlier block there was allocated", earlier.allocated)
 
 
 def say(line: str) -> None:

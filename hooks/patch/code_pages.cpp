@@ -18,7 +18,7 @@ struct Page {
   Page* next;
 };
 
-constinit Page* pages;
+constinit Page* newest_page;
 
 bool is_near(uintptr_t page, uintptr_t address) { return page + kReach - address < 2 * kReach; }
 
@@ -39,14 +39,14 @@ uintptr_t map_page_near(uintptr_t address) {
 }  // namespace
 
 uintptr_t reserve_code_near(uintptr_t address, size_t size) {
-  Page* page = pages;
+  Page* page = newest_page;
   while (page != nullptr && (!is_near(page->start, address) || page->used + size > kPageSize))
     page = page->next;
   if (page == nullptr) {
     page = permanent<Page>();
     if (page == nullptr || (page->start = map_page_near(address)) == 0) return 0;
-    page->next = pages;
-    pages = page;
+    page->next = newest_page;
+    newest_page = page;
   }
   page->used += size;
   return page->start + page->used - size;

@@ -16,7 +16,7 @@ constinit std::atomic<int> enforcing_pid;
 }  // namespace
 
 void Claim::take(Allocator& allocator, uintptr_t block, uint8_t flags, Actor posted) {
-  Claim* const latest = pointer_to<Claim>(latest_by_address.find(block));
+  auto* const latest = pointer_to<Claim>(latest_by_address.find(block));
   if (!latest_by_address.store(block, address_of(this))) return;
   allocator_ = &allocator;
   block_ = block;

@@ -56,6 +56,23 @@ void Release::begin(const Call& call, Vendor& vendor, const ReleaseRule& rule, u
 }
 
 // What is wrong whatever the runtime says is reported now, since the runtime may not survive it.
+void Release::inspect_live_block(const Call& call, const ReleaseRule& rule, GpuAllocator& allocator,
+                                 const Block& block) {
+  const Found pooled = (block.flags & kHoldsBlocks) != 0 ? live_block_elsewhere(address_, nullptr) : Found{};
+  const Block known = &allocator == found_.allocator ? found_.block : Block{};
+  found_ = {&allocator, block};
+  case_ = Case::Tolerated;
+  // A registration may have outlived its memory.
+  const bool may_be_stale = lies_over_others(allocator.memory) && !accepts(rule, allocator);
+  if (!sees_all_of_runtimes() || may_be_stale ||
+      (block.address == address_ && rule.tolerated.contains(allocator.memory)))
+    return;
+  case_ = Case::Reported;
+  if (block.address == address_) return report_wrong_allocator(call, allocator, block);
+  if (pooled.block.address == address_) return report_wrong_allocator(call, *pooled.allocator, pooled.block);
+  report_bad_free(call, allocator, address_, known);
+}
+
 void Release::inspect(const Call& call, const ReleaseRule& rule) {
   case_ = Case::NotLive;
   found_ = {&vendor_->allocator(rule.own), {}};
@@ -71,22 +88,7 @@ void Release::inspect(const Call& call, const ReleaseRule& rule) {
     const Block block = accepts(rule, allocator) || allocator.bounds == Bounds::Exact
                             ? allocator.ledger.containing(address_)
                             : allocator.ledger.find(address_);
-    if (!block.is_live()) continue;
-    const Found pooled =
-        (block.flags & kHoldsBlocks) != 0 ? live_block_elsewhere(address_, nullptr) : Found{};
-    const Block known = &allocator == found_.allocator ? found_.block : Block{};
-    found_ = {&allocator, block};
-    case_ = Case::Tolerated;
-    // A registration may have outlived its memory.
-    const bool may_be_stale = lies_over_others(allocator.memory) && !accepts(rule, allocator);
-    if (!sees_all_of_runtimes() || may_be_stale ||
-        (block.address == address_ && rule.tolerated.contains(allocator.memory)))
-      return;
-    case_ = Case::Reported;
-    if (block.address == address_) return report_wrong_allocator(call, allocator, block);
-    if (pooled.block.address == address_)
-      return report_wrong_allocator(call, *pooled.allocator, pooled.block);
-    return report_bad_free(call, allocator, address_, known);
+    if (block.is_live()) return inspect_live_block(call, rule, allocator, block);
   }
   // A handle is often the address of a heap block of the runtime's.
   if (found_.allocator->has_handles) return;

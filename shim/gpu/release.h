@@ -44,6 +44,8 @@ class Release {
 
   bool claim(const Call& call, GpuAllocator& allocator);
   void inspect(const Call& call, const ReleaseRule& rule);
+  void inspect_live_block(const Call& call, const ReleaseRule& rule, GpuAllocator& allocator,
+                          const Block& block);
   bool judge_pointer(const Call& call, int status);
   [[nodiscard]] GpuAllocator& own_allocator() const { return static_cast<GpuAllocator&>(*found_.allocator); }
 

@@ -45,7 +45,7 @@ void write_request(const Call& call, size_t size, Actor actor) {
 
 uintptr_t distance(const Range& range, const Range& other) {
   return std::max(range.start, other.start) -
-         std::min(std::min(range.end, other.end), std::max(range.start, other.start));
+         std::min({range.end, other.end, std::max(range.start, other.start)});
 }
 
 void add_range(Range wanted) {

@@ -258,7 +258,7 @@ TEST_P(HardwareCheck, RunsFromItsBundleOnTheStandIns) {
   EXPECT_THAT(results, HasSubstr("shared every_family_freed_twice: as expected"));
   EXPECT_THAT(results, testing::Not(HasSubstr("DIFFERS")));
   EXPECT_LT(std::stoul(output_of("du --summarize --bytes moved")), 64 * kMiB);
-  EXPECT_EQ(output_of("ldd moved/bin/whofreed | grep -c '/moved/.*libdw'"), "1\n");
+  EXPECT_EQ(output_of("ldd moved/bin/whofreed | awk '$2 == \"=>\" && $1 !~ /^lib[cm].so/'"), "");
 }
 
 INSTANTIATE_TEST_SUITE_P(, HardwareCheck, testing::Values("real_shared"), build_name);
