@@ -1,13 +1,8 @@
 #include "common/pools/pool_file.h"
 
-// Some of toml++'s assertions fail on bad input that it would go on to refuse. Under NDEBUG, Clang would
-// assume that they hold.
-#undef NDEBUG
-#define TOML_ASSERT(condition) static_assert(true)
-#include <toml++/toml.h>
-
 #include "common/pools/signature.h"
 #include "common/pools/text.h"
+#include "common/pools/toml_parser.h"
 
 namespace whofreed::pools {
 namespace {
