@@ -218,7 +218,7 @@ TEST_F(Gdb, TellsOfDeviceBlocks) {
     build keeps_device_blocks -L"$lib" -Wl,-rpath,"$lib" -lamdhip64
     printf '%s\n' run 'whofreed freed + 4999' 'whofreed pinned' 'whofreed array' | ask ./app)");
   EXPECT_THAT(text, ContainsRegex("4,999 bytes into a freed block of 5,000 bytes from hip-device on device 1"
-                                  "[^#]*hipFree[^#]*#0  main at \\S*blocks.c:19"));
+                                  "[^#]*hipFree[^#]*#0  main at \\S*blocks.c:21"));
   EXPECT_THAT(text, HasSubstr("the start of a live block of 200 bytes from hip-pinned.\n"));
   EXPECT_THAT(text, HasSubstr("the handle of a live block of 256 bytes from hip-array on device 1.\n"));
 }

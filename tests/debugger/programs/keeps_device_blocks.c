@@ -2,11 +2,13 @@
 #include <signal.h>
 #include <stddef.h>
 
+// NOLINTBEGIN(readability-identifier-naming): these are HIP's names
 int hipSetDevice(int device);
 int hipMalloc(char** block, size_t size);
 int hipHostMalloc(char** block, size_t size, unsigned flags);
 int hipMallocArray(void** array, const int* channels, size_t width, size_t height, unsigned flags);
 int hipFree(void* block);
+// NOLINTEND(readability-identifier-naming)
 
 char *freed, *pinned;
 void* array;

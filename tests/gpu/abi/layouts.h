@@ -2,15 +2,19 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include "hooks/gpu/structures.h"
 #include "shim/gpu/statuses.h"
 
 #define SAME_MEMBER(Ours, ours, Theirs, theirs)                     \
   static_assert(offsetof(Ours, ours) == offsetof(Theirs, theirs) && \
-                sizeof(Ours{}.ours) == sizeof(Theirs{}.theirs))
+                kSameSize<decltype(std::declval<Ours>().ours), decltype(std::declval<Theirs>().theirs)>)
 
 namespace whofreed::gpu {
+
+template <typename Ours, typename Theirs>
+constexpr bool kSameSize = sizeof(Ours) == sizeof(Theirs);
 
 template <typename... Statuses>
 constexpr std::array<int, sizeof...(Statuses)> numbers(Statuses... statuses) {

@@ -10,6 +10,7 @@ extern "C" {
 enum { StandInDeviceBytes = 1 << 30 };
 
 // Runs `action` inside this thread's next allocation, free, copy, launch or wait.
+// NOLINTNEXTLINE(modernize-redundant-void-arg): C needs it
 void stand_in_interrupt_next_call(void (*action)(void));
 
 // Device memory from no watched function, as that of a graphics API or a later version's new call would be.
