@@ -22,6 +22,7 @@ foreach(name IN ITEMS malloc realloc free _Znwm _Znam _ZnwmRKSt9nothrow_t _ZdlPv
                       memset memcpy memmove)
   target_link_options(whofreed_hooks INTERFACE LINKER:--wrap=${name})
 endforeach()
+target_link_options(whofreed_hooks INTERFACE LINKER:--wrap=clock_gettime)
 # Only dropped parts of libstdc++ call these, yet they would have every watched process load libm.
 target_link_options(whofreed_hooks INTERFACE LINKER:--wrap=fegetround,--wrap=fesetround)
 set_property(TARGET whofreed_hooks PROPERTY INTERFACE_LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -2,10 +2,14 @@
 #include <array>
 #include <bit>
 #include <cstdlib>
+#include <ctime>
 #include <utility>
 
+#include "shim/base/kernel.h"
 #include "shim/base/lock.h"
 #include "shim/base/memory.h"
+#include "shim/loader/dynamic_section.h"
+#include "shim/loader/symbols.h"
 
 namespace whofreed {
 namespace {
@@ -39,6 +43,15 @@ void give(void* pointer) {
   unused = block;
 }
 
+using ReadClock = int(clockid_t, timespec*);
+// Null until glibc's constructor has run. Before that, glibc 2.28's clock jumps through a pointer that is not
+// set.
+constinit ReadClock* libc_clock = nullptr;
+
+[[gnu::constructor]] void find_libc_clock() {
+  libc_clock = pointer_to<ReadClock>(DynamicSection(libc_object()).resolve("clock_gettime"));
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -62,6 +75,11 @@ void* __wrap_realloc(void* block, size_t size) {
   if (block != nullptr) std::memcpy(larger, block, room);
   give(block);
   return larger;
+}
+
+int __wrap_clock_gettime(clockid_t clock, timespec* now) {
+  if (libc_clock != nullptr) return libc_clock(clock, now);
+  return kernel(SYS_clock_gettime, clock, now) == 0 ? 0 : -1;
 }
 }
 // NOLINTEND(readability-identifier-naming)

@@ -70,10 +70,14 @@ inline uint64_t cycle_count() { return __builtin_ia32_rdtsc(); }
 
 inline uintptr_t thread_pointer() { return reinterpret_cast<uintptr_t>(__builtin_thread_pointer()); }
 
-// For a thread pointer that glibc knows nothing of: it must point to itself.
+// For a thread pointer that glibc knows nothing of: it must point to itself, and have the process's key for
+// the pointers that glibc scrambles, such as that of its clock before version 2.31.
 inline void make_thread_control_block(uintptr_t pointer) {
-  *reinterpret_cast<uintptr_t*>(pointer) = pointer;
-}  // NOLINT
+  constexpr size_t kPointerGuard = 6;
+  auto* words = reinterpret_cast<uintptr_t*>(pointer);
+  words[0] = pointer;
+  words[kPointerGuard] = static_cast<const uintptr_t*>(__builtin_thread_pointer())[kPointerGuard];
+}
 
 // Whether `pc` is the code that a signal handler returns to.
 bool is_signal_return(uintptr_t pc);

@@ -48,6 +48,15 @@ uintptr_t Image::end() const {
   return end;
 }
 
+uintptr_t Image::first_hole() const {
+  uintptr_t end = start();
+  for (const Elf64_Phdr& each : segments) {
+    if (each.p_type == PT_LOAD && bias + each.p_vaddr < round_up(end, kPageSize) + kPageSize)
+      end = bias + each.p_vaddr + each.p_memsz;
+  }
+  return end;
+}
+
 const Elf64_Phdr* Image::loaded_at(uintptr_t address) const {
   for (const Elf64_Phdr& each : segments) {
     if (each.p_type == PT_LOAD && address < bias + each.p_vaddr + each.p_memsz) return &each;

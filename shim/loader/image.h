@@ -23,6 +23,8 @@ struct Image {
   [[nodiscard]] uintptr_t segment_address(uint32_t type) const;
   [[nodiscard]] uintptr_t start() const;
   [[nodiscard]] uintptr_t end() const;
+  // Where the segments first leave out a page, or else end().
+  [[nodiscard]] uintptr_t first_hole() const;
   // The first loaded segment that ends above `address`; null if there is none.
   [[nodiscard]] const Elf64_Phdr* loaded_at(uintptr_t address) const;
   [[nodiscard]] int protection_at(uintptr_t address) const;

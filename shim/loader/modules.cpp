@@ -37,11 +37,16 @@ Path path_of(const link_map& object, const Image& image) {
   return mapping && mapping->name.view().starts_with('/') ? mapping->name : Path(name);
 }
 
+// The kernel maps the loader without reserving the 2 MiB between an old one's segments, so others move in.
+uintptr_t end_of(const Image& image) {
+  return image.bias == _r_debug.r_ldbase ? image.first_hole() : image.end();
+}
+
 Module describe(const Image& image, std::string_view path) {
   Module module{.is_loaded = true,
                 .bias = image.bias,
                 .start = image.start(),
-                .end = image.end(),
+                .end = end_of(image),
                 .unwind_index = image.segment_address(PT_GNU_EH_FRAME),
                 .path = path,
                 .build_id = image.build_id()};
@@ -121,7 +126,7 @@ bool is_static_data_outside(uintptr_t address, const link_map* object) {
 
 void find_loader() {
   const Image image = Image::with_header(_r_debug.r_ldbase, _r_debug.r_ldbase);
-  loader_range = {image.start(), image.end() - image.start()};
+  loader_range = {image.start(), end_of(image) - image.start()};
 }
 
 const Module* module_by_id(ModuleId id) { return modules[id]; }

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <ctime>
+
 #include "common/elf/mapped_file.h"
 #include "common/elf/paths.h"
 #include "shim/base/kernel.h"
@@ -92,6 +94,8 @@ uintptr_t PrivateLibrary::import(const Elf64_Sym& symbol, std::span<const Substi
     if (substitute.name == name) return substitute.address;
   }
   if (name == "__tls_get_addr") return Substitute(name, private_tls_address).address;
+  if (name == "clock_gettime")
+    return Substitute(name, clock_gettime).address;  // see hooks/private_runtime.cpp
   // glibc's own first: the program's replacement of a function may not be ready, or may allocate.
   const uintptr_t in_libc = DynamicSection(libc_object()).resolve(name);
   return in_libc != 0 ? in_libc : next_definition(name).address;
