@@ -67,6 +67,12 @@ WHOFREED_HOOK void _exit(int status) {
 }
 
 WHOFREED_HOOK void _Exit(int status) noexcept { _exit(status); }
+
+// A shared AddressSanitizer calls this before it ends the process with advice that would not help.
+WHOFREED_HOOK const char* __asan_default_options() {
+  ensure_started();
+  return "";
+}
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 WHOFREED_HOOK void quick_exit(int status) noexcept {

@@ -21,6 +21,7 @@
 #include "shim/pools/entry_point.h"
 #include "shim/process/fatal_signals.h"
 #include "shim/process/module_watch.h"
+#include "shim/process/sanitizer.h"
 #include "shim/process/settings.h"
 #include "shim/ranks/heap_summary.h"
 #include "shim/record/announce.h"
@@ -78,6 +79,7 @@ void notice_forks() {
 
 void set_up() {
   remember_stderr();
+  refuse_sanitizer();
   read_settings();
   backend.choose(options.use_mimalloc);
   if (!is_idle && !load_unwinder()) note_gap(trace::kNoUnwinder);
@@ -120,7 +122,7 @@ void start_trace(bool forked) {
     load_pool_descriptions();
     watch_new_modules();
   }
-  flush_trace(Flush::Everything);
+  if (!flush_trace(Flush::Everything) && forked) note_loss(trace::kChildUnrecorded);
 }
 
 }  // namespace
@@ -139,9 +141,9 @@ void ensure_started() {
   this_thread.is_entering = false;
 }
 
-void refuse_to_start(std::string_view problem) {
+void refuse_to_start(std::string_view problem, int status) {
   announce(problem);
-  kernel(SYS_exit_group, kUsageStatus);
+  kernel(SYS_exit_group, status);
 }
 
 bool is_vfork_child() { return fork_page.pid != 0 && fork_page.pid != kernel(SYS_getpid); }

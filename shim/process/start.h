@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "common/options.h"
+
 namespace whofreed {
 
 // Sets the shim up on the first call in a program, which may come before any constructor, and again on the
@@ -9,7 +11,7 @@ namespace whofreed {
 void ensure_started();
 
 // Says why, and ends the process.
-void refuse_to_start(std::string_view problem);
+void refuse_to_start(std::string_view problem, int status = kUsageStatus);
 
 // Whether this is the child of a vfork, which shares the shim's memory with its parent and must leave it
 // alone.
