@@ -86,18 +86,20 @@ enum class MpiState : uint16_t { NotStarted, Starting, Started, Finalizing, Fina
 
 // Bits of Process::gaps: what was not watched.
 enum Gap : uint32_t {
-  kOwnMalloc = 1U << 0,     // Process::heap_library defines malloc ahead of the shim
-  kOwnOperators = 1U << 1,  // the program replaces new or delete, so their pairing is not checked
-  kNoUnwinder = 1U << 2,    // libunwind could not be loaded: stacks have one frame
-  kUntracked = 1U << 3,     // the ledger ran out of memory: some blocks are not in it
-  kStacksFull = 1U << 4,    // the stack table ran out of memory: some events have no stack
-  kHandoffsFull = 1U << 5,  // too many distinct cross-thread frees: later ones are counted but not listed
-  kMpiUnhooked = 1U << 6,   // some MPI function could not be patched
-  kGpuUnhooked = 1U << 7,   // some GPU function could not be patched
-  kNoLeakScan = 1U << 8,    // under --leaks, the heap could not be searched
-  kNoChecker = 1U << 9,     // a snapshot was due, but the process that takes it could not be started
-  kHistoryCut = 1U << 10,   // under --history, events could not be written
-  kOnlyChosen = 1U << 11,   // under --only: other programs, also those that it executes, leave no trace
+  kOwnMalloc = 1U << 0,         // Process::heap_library defines malloc ahead of the shim
+  kOwnOperators = 1U << 1,      // the program replaces new or delete, so their pairing is not checked
+  kNoUnwinder = 1U << 2,        // libunwind could not be loaded: stacks have one frame
+  kUntracked = 1U << 3,         // the ledger ran out of memory: some blocks are not in it
+  kStacksFull = 1U << 4,        // the stack table ran out of memory: some events have no stack
+  kHandoffsFull = 1U << 5,      // too many distinct cross-thread frees: later ones are counted but not listed
+  kMpiUnhooked = 1U << 6,       // some MPI function could not be patched
+  kGpuUnhooked = 1U << 7,       // some GPU function could not be patched
+  kNoLeakScan = 1U << 8,        // under --leaks, the heap could not be searched
+  kNoChecker = 1U << 9,         // a snapshot was due, but the process that takes it could not be started
+  kHistoryCut = 1U << 10,       // under --history, events could not be written
+  kOnlyChosen = 1U << 11,       // under --only: other programs, also those that it executes, leave no trace
+  kChildUnrecorded = 1U << 12,  // a process that was forked from it could not write a file of its own
+  kErrorsLost = 1U << 13,  // an error, its own or such a process's, could not be written when it happened
 };
 
 // One program image. A pid that calls exec has one file for each image. Updated in place.

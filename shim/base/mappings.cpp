@@ -12,16 +12,17 @@ MapsLine MapsLine::parse(std::string_view line) {
   const std::string_view permissions = take_word(line);
   const auto has = [&](char letter) { return permissions.find(letter) != std::string_view::npos; };
   for (int skipped = 0; skipped < 3; ++skipped) take_word(line);
-  if (constexpr std::string_view kDeleted = " (deleted)"; line.ends_with(kDeleted))
-    line.remove_suffix(kDeleted.size());
-  return {{start, number_in(addresses, 16)}, has('r'), has('w'), has('x'), has('s'), line};
+  constexpr std::string_view kDeleted = " (deleted)";
+  const bool is_deleted = line.ends_with(kDeleted);
+  if (is_deleted) line.remove_suffix(kDeleted.size());
+  return {{start, number_in(addresses, 16)}, has('r'), has('w'), has('x'), has('s'), is_deleted, line};
 }
 
 std::optional<Mapping> mapping_at(uintptr_t address) {
   Mapping found;
   const bool is_read = for_each_line(kMapsFile, [&](std::string_view text) {
     const MapsLine line = MapsLine::parse(text);
-    if (line.contains(address)) found = {line, Path(line.name)};
+    if (line.contains(address)) found = {line, Path(line.name), line.is_deleted};
     return line.end <= address;
   });
   return is_read ? std::optional(found) : std::nullopt;

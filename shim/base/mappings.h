@@ -18,6 +18,7 @@ struct MapsLine : AddressRange {
   bool is_writable = false;
   bool is_executable = false;
   bool is_shared = false;
+  bool is_deleted = false;
   std::string_view name;
 
   static MapsLine parse(std::string_view line);
@@ -26,6 +27,7 @@ struct MapsLine : AddressRange {
 // Empty if nothing is mapped at the address.
 struct Mapping : AddressRange {
   Path name;
+  bool is_deleted = false;
 };
 
 // Nothing if the file cannot be read. Needs much stack.

@@ -50,6 +50,7 @@ void finish_trace(trace::End end, int value, trace::Moment moment, std::string_v
     if (sites.ran_out()) note_gap(trace::kStacksFull);
     refresh_thread_names();
     settle_handoffs();
+    if (has_had_error()) restore_trace();
     flush_history();
     flush_trace(Flush::Everything);
   });

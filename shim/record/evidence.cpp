@@ -23,6 +23,7 @@ namespace whofreed {
 namespace {
 
 constexpr size_t kMaxWholeStack = 16384;
+constexpr size_t kFramesIfShortOfRoom = 64;
 
 constinit WordMap finding_by_key;
 constinit uint64_t announced;
@@ -33,6 +34,10 @@ constinit thread_local bool aborting_on_error;
 void announce_error(trace::Kind kind, bool saved) {
   const uint64_t bit = uint64_t{saved ? 1U : 2U} << 2 * static_cast<int>(kind);
   if ((std::exchange(announced, announced | bit) & bit) != 0) return;
+  if (!saved) {
+    note_loss(trace::kErrorsLost);
+    flush_trace(Flush::NewRecords);
+  }
   announce(Path(trace::name(kind), " in process ", process_record().pid,
                 saved ? ", recorded in " : ", which could not be recorded in ", destination.folder.view())
                .view());
@@ -90,10 +95,12 @@ void Evidence::record() {
   const bool is_error = finding.severity == trace::Severity::Error;
   aside([&] {
     if (counted_as_repeat()) return;
+    const Urgency urgency(is_error);
+    const bool has_file = is_error && restore_trace();
     const trace::Ref ref = write();
     if (ref != 0) finding_by_key.store(key(), ref);
     if (is_error) flush_history();
-    const bool is_saved = flush_trace(Flush::NewRecords) && ref != 0;
+    const bool is_saved = flush_trace(Flush::NewRecords) && has_file && ref != 0;
     if (is_error) announce_error(finding.kind, is_saved);
   });
   if (!is_error || !options.abort_on_error || finding.kind == trace::Kind::Crash ||
@@ -113,6 +120,8 @@ trace::Ref write_event(trace::Role role, const Function* function, Actor actor, 
     std::array<trace::Frame, kMaxWholeStack> buffer;
     const std::span frames = unwind(*registers, buffer);
     record.stack = write_stack(frames, frames.size() == buffer.size());
+    if (record.stack == 0 && frames.size() > kFramesIfShortOfRoom)
+      record.stack = write_stack(frames.first(kFramesIfShortOfRoom), true);
   } else {
     record.stack = cite_stack(actor.site);
   }
@@ -144,6 +153,8 @@ void abort_if_asked() {
   aborting_on_error = true;
   abort();
 }
+
+bool has_had_error() { return announced != 0; }
 
 bool is_aborting_on_error() { return aborting_on_error; }
 

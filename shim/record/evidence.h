@@ -79,4 +79,7 @@ bool is_aborting_on_error();
 // For a new trace file.
 void reset_evidence();
 
+// Needs the lock.
+bool has_had_error();
+
 }  // namespace whofreed

@@ -17,6 +17,8 @@ constexpr size_t kMaxCommandBytes = 8192;
 
 constinit trace::Process unrecorded;
 constinit trace::Ref recorded;
+// This process's, or else that of the nearest ancestor whose file is mapped.
+constinit trace::Process* mapped_record;
 constinit std::atomic<uint32_t> gaps;
 
 trace::Ref write_command() {
@@ -78,6 +80,7 @@ void write_process_record(trace::Heap heap, std::string_view heap_library, bool 
                 .options = write_text(flags),
                 .folder = write_folder()};
   recorded = append(unrecorded);
+  if (is_trace_mapped()) mapped_record = &process_record();
 }
 
 trace::Process& process_record() { return recorded != 0 ? record_at<trace::Process>(recorded) : unrecorded; }
@@ -89,6 +92,10 @@ Rank recorded_rank() {
 
 void note_gap(trace::Gap gap) {
   if ((gaps.fetch_or(gap) & gap) == 0) std::atomic_ref(process_record().gaps).fetch_or(gap);
+}
+
+void note_loss(trace::Gap gap) {
+  std::atomic_ref((mapped_record != nullptr ? *mapped_record : process_record()).gaps).fetch_or(gap);
 }
 
 }  // namespace whofreed

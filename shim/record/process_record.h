@@ -19,4 +19,8 @@ Rank recorded_rank();
 // Lock-free. Forked children inherit the gaps.
 void note_gap(trace::Gap gap);
 
+// For when this process's file may be out of reach: an ancestor's is told if it must. Children do not inherit
+// it.
+void note_loss(trace::Gap gap);
+
 }  // namespace whofreed

@@ -6,10 +6,13 @@
 #include <sys/vfs.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <utility>
 
 #include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
+#include "shim/base/mappings.h"
 #include "shim/base/memory.h"
 #include "shim/process/settings.h"
 
@@ -26,12 +29,19 @@ constexpr size_t kFirstWindow = size_t{4} << 20;
 // Every flush rewrites this much, where the counters of the process and its first threads are.
 constexpr size_t kAlwaysFlushed = size_t{64} << 10;
 
+// Each maps the file from its start, whether or not it is that long yet, and is 4 times the one before.
+// Earlier ones stay, for whoever points into them.
+using Windows = std::array<std::span<std::byte>, 4>;
+static_assert(kFirstWindow << 2 * (Windows().size() - 1) >= trace::kMaxFileSize);
+
 struct State {
   Path path;
   ino_t inode;
-  size_t window;    // mapped, whether or not the file is that long yet
+  Windows windows;  // an ancestor's, if this process is buffered
+  std::span<std::byte> buffer;
   size_t capacity;  // safe to touch
   size_t flushed;
+  bool is_urgent;
 };
 
 constinit State state{};
@@ -49,19 +59,31 @@ bool is_ours(const File& file) { return file.is_open() && inode_of(file) == stat
 // Writing past this would raise SIGXFSZ.
 size_t size_limit() { return std::min<size_t>(trace::kMaxFileSize, resource_limit(RLIMIT_FSIZE)); }
 
+std::byte* map_window(const File& file, size_t size, const std::byte* place = nullptr) {
+  void* bytes = map_memory(size, PROT_READ | PROT_WRITE, MAP_SHARED, file.descriptor(), 0, address_of(place));
+  // Without this, the first store reads ahead through the whole file.
+  if (bytes != nullptr) kernel(SYS_madvise, bytes, size, MADV_RANDOM);
+  return static_cast<std::byte*>(bytes);
+}
+
+void unmap(std::span<std::byte> pages) {
+  if (!pages.empty()) unmap_pages(pages.data(), pages.size());
+}
+
+bool set_aside(const File& file, size_t size) {
+  return kernel(SYS_fallocate, file.descriptor(), 0, 0, size) == 0;
+}
+
 bool extend(const File& file, size_t size) {
   size = std::min(size, size_limit());
-  if (size < kPageSize || size <= state.capacity || kernel(SYS_fallocate, file.descriptor(), 0, 0, size) != 0)
-    return false;
-  if (size > state.window) {
-    // The earlier window stays, and shows the same bytes to whoever points into it.
-    const size_t window = std::max(4 * state.window, kFirstWindow);
-    void* bytes = map_memory(window, PROT_READ | PROT_WRITE, MAP_SHARED, file.descriptor());
+  if (size < kPageSize || size <= state.capacity || !set_aside(file, size)) return false;
+  size_t index = 0;
+  while (kFirstWindow << 2 * index < size) ++index;
+  if (const size_t length = kFirstWindow << 2 * index; state.windows[index].empty()) {
+    std::byte* bytes = map_window(file, length);
     if (bytes == nullptr) return false;
-    // Without this, the first store reads ahead through the whole file.
-    kernel(SYS_madvise, bytes, window, MADV_RANDOM);
-    trace_bytes = static_cast<std::byte*>(bytes);
-    state.window = window;
+    state.windows[index] = {bytes, length};
+    trace_bytes = bytes;
   }
   state.capacity = size;
   return true;
@@ -86,6 +108,26 @@ bool write_range(const File& file, size_t from, size_t to) {
   return from >= to;
 }
 
+bool is_missing() {
+  struct stat status {};
+  const long result = kernel(SYS_newfstatat, AT_FDCWD, state.path.c_str(), &status, AT_SYMLINK_NOFOLLOW);
+  if (result == 0 && status.st_ino == state.inode) return false;
+  if (!is_trace_mapped()) return true;
+  // It may only be out of sight, after a chroot or the loss of a privilege.
+  const std::optional mapping = mapping_at(address_of(trace_bytes));
+  return mapping && mapping->is_deleted;
+}
+
+// What other threads count meanwhile may be lost.
+bool move_windows_to(const File& file) {
+  if (!writes_in_place(file) || state.capacity > size_limit() || !set_aside(file, state.capacity) ||
+      !write_range(file, 0, header().used))
+    return false;
+  return std::all_of(state.windows.begin(), state.windows.end(), [&](std::span<std::byte> window) {
+    return window.empty() || map_window(file, window.size(), window.data()) != nullptr;
+  });
+}
+
 }  // namespace
 
 std::string_view trace_path() { return state.path.view(); }
@@ -99,18 +141,44 @@ bool writes_in_place(const File& file) {
 }
 
 void open_trace() {
-  if (trace_bytes != nullptr) unmap_pages(trace_bytes, state.window);
-  trace_bytes = nullptr;
-  state.window = state.capacity = state.flushed = 0;
+  unmap(std::exchange(state.buffer, {}));
+  const Windows inherited = std::exchange(state.windows, {});
+  state.capacity = state.flushed = 0;
   const File file(create_trace_file(destination, fork_page.pid, state.path));
   state.inode = inode_of(file);
   const bool buffered = !writes_in_place(file) || !extend(file, kFirstSize);
   if (buffered) {
-    state.capacity = state.window = is_address_space_limited() ? kFirstWindow : trace::kMaxFileSize;
-    trace_bytes = static_cast<std::byte*>(map_pages(state.window));
+    state.windows = inherited;
+    state.capacity = is_address_space_limited() ? kFirstWindow : trace::kMaxFileSize;
+    trace_bytes = static_cast<std::byte*>(map_pages(state.capacity));
+    if (trace_bytes != nullptr) state.buffer = {trace_bytes.load(), state.capacity};
+  } else {
+    std::for_each(inherited.begin(), inherited.end(), unmap);
   }
   if (trace_bytes != nullptr) header() = {.buffered = buffered ? 1U : 0U, .used = sizeof(trace::Header)};
 }
+
+bool is_trace_mapped() { return trace_bytes != nullptr && header().buffered == 0; }
+
+bool restore_trace() {
+  if (trace_bytes == nullptr) return false;
+  if (!is_missing()) return true;
+  kernel(SYS_mkdirat, AT_FDCWD, destination.folder.c_str(), S_IRWXU);
+  Path path;
+  const File file(create_trace_file(destination, fork_page.pid, path));
+  if (!file.is_open() || (is_trace_mapped() && !move_windows_to(file))) {
+    if (file.is_open()) kernel(SYS_unlinkat, AT_FDCWD, path.c_str(), 0);
+    return false;
+  }
+  state.path = path;
+  state.inode = inode_of(file);
+  state.flushed = 0;
+  return true;
+}
+
+Urgency::Urgency(bool is_urgent) { state.is_urgent = is_urgent; }
+
+Urgency::~Urgency() { state.is_urgent = false; }
 
 trace::Ref append_record(std::span<const std::byte> fixed, trace::Type type,
                          std::span<const std::byte> trailing) {
@@ -118,7 +186,8 @@ trace::Ref append_record(std::span<const std::byte> fixed, trace::Type type,
   const size_t size = trace::padded(fixed.size() + trailing.size());
   keep_room(size + kHeadroom);
   const auto ref = static_cast<trace::Ref>(header().used);
-  if (ref + size > state.capacity) {
+  const size_t kept = state.is_urgent || state.capacity < kFirstSize ? 0 : kHeadroom;
+  if (ref + size + kept > state.capacity) {
     ++header().lost_records;
     return 0;
   }

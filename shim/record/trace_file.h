@@ -15,8 +15,14 @@
 
 namespace whofreed {
 
-// Starts a new file. In a forked child, this lets go of the parent's.
+// Starts a new file. A forked child lets go of the one that it has inherited, once it has mapped its own.
 void open_trace();
+
+bool is_trace_mapped();
+
+// If the file was deleted or could never be created, makes it again with all that it held. False if it is
+// still missing.
+bool restore_trace();
 
 std::string_view trace_path();
 
@@ -39,6 +45,15 @@ template <typename Record>
 Record& record_at(trace::Ref ref) {
   return *reinterpret_cast<Record*>(trace_bytes + ref);
 }
+
+// While one exists, records may use the last of the room, which a file that cannot grow keeps for errors.
+class Urgency {
+ public:
+  explicit Urgency(bool is_urgent);
+  Urgency(const Urgency&) = delete;
+  Urgency& operator=(const Urgency&) = delete;
+  ~Urgency();
+};
 
 // Makes room for later records now, before the process loses its access to the file.
 void reserve_trace();

@@ -1,0 +1,207 @@
+// Whatever goes wrong with the recording, the program's result stays, and the report says what is missing.
+// scripts/test-faults runs these at full size.
+#include <algorithm>
+#include <iostream>
+#include <random>
+
+#include "tests/e2e/harness/sandbox.h"
+
+namespace whofreed::e2e {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+size_t scaled(size_t quick, size_t full) { return std::getenv("FULL_SIZE") != nullptr ? full : quick; }
+
+class Faults : public Sandbox {
+ protected:
+  // Gives what the shim has announced. `errors` is how many the program makes.
+  std::string expect_unharmed(const std::string& script, size_t errors) {
+    const Outcome outcome = shell(script);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(outcome.out, std::string(errors, '.'));
+    return outcome.err;
+  }
+
+  std::string record_steps(const std::string& steps, size_t errors, const std::string& before = ":") {
+    return expect_unharmed(before + "; whofreed record -o trace meets_faults " + steps, errors);
+  }
+
+  size_t recorded_errors() { return report().problems().size(); }
+
+  // On one line.
+  std::string report_text() { return shell("whofreed report trace 2>&1 | tr -s ' \n' ' '").out; }
+};
+
+class FullDisk : public Faults {
+ protected:
+  void SetUp() override {
+    if (shell("mkdir disk; unshare --map-root-user --mount mount -t tmpfs none disk").status != 0)
+      GTEST_SKIP() << "a small disk cannot be mounted here";
+  }
+
+  // Runs a command with the folder disk/trace on a small disk, which $FILL fills. Then copies the trace out.
+  static std::string on_small_disk(const std::string& command) {
+    return R"(FILL='cat /dev/zero > disk/rest 2> /dev/null' unshare --map-root-user --mount bash -c '
+      mount -t tmpfs -o size=2m none disk; mkdir disk/trace
+      )" + command +
+           "; status=$?; cp -r disk/trace .; exit $status'";
+  }
+
+  std::string record_on_small_disk(const std::string& steps, size_t errors) {
+    return expect_unharmed(on_small_disk("whofreed record -o disk/trace meets_faults " + steps), errors);
+  }
+};
+
+const auto kAllSaved = AllOf(HasSubstr(", recorded in"), Not(HasSubstr("could not")));
+
+TEST_F(FullDisk, KeepsRoomForTheFirstErrors) {
+  EXPECT_THAT(record_on_small_disk(R"("shell=$FILL" threads=500 errors=10)", 10), kAllSaved);
+  EXPECT_EQ(recorded_errors(), 10);
+  EXPECT_THAT(report_text(), HasSubstr("evidence that did not fit"));
+}
+
+TEST_F(FullDisk, SaysThatLaterErrorsWereLost) {
+  EXPECT_THAT(record_on_small_disk(R"("shell=$FILL" errors=300)", 300), HasSubstr("could not be recorded"));
+  EXPECT_GE(recorded_errors(), 10);
+  EXPECT_THAT(report_text(), HasSubstr("had errors"));
+}
+
+TEST_F(FullDisk, RecordsAgainOnceThereIsRoom) {
+  record_on_small_disk(R"("shell=$FILL" threads=500 "shell=rm disk/rest" errors=100)", 100);
+  EXPECT_EQ(recorded_errors(), 100);
+}
+
+TEST_F(FullDisk, ErrorOfAChildThatGotNoRoomIsNotPassedOver) {
+  EXPECT_THAT(record_on_small_disk(R"("shell=$FILL" fork errors=1)", 1), HasSubstr("could not be recorded"));
+  EXPECT_EQ(report().status, 2);
+  EXPECT_THAT(report_text(), HasSubstr("errors could not be recorded"));
+}
+
+TEST_F(FullDisk, FromTheStartIsNeverClean) {
+  const Outcome outcome =
+      shell(on_small_disk(R"(eval "$FILL"; whofreed run -o disk/trace --history meets_faults errors=2)"));
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_EQ(outcome.out, "..");
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("could not be recorded"), HasSubstr("No space left")));
+}
+
+TEST_F(FullDisk, StackOverflowKeepsItsInnermostFrames) {
+  EXPECT_EQ(shell(on_small_disk(R"(whofreed record -o disk/trace meets_faults "shell=$FILL" overflow-stack)"))
+                .status,
+            139);
+  EXPECT_THAT(report().findings.at(0).event("call").stack,
+              Contains(testing::Field(&Frame::function, "descend")));
+  EXPECT_THAT(report_text(), HasSubstr("stack ran out"));
+}
+
+TEST_F(Faults, DeletedFolderComesBackWithTheNextError) {
+  EXPECT_THAT(record_steps("errors=1 'shell=rm -r trace' errors=200", 201), kAllSaved);
+  EXPECT_EQ(recorded_errors(), 201);
+}
+
+TEST_F(Faults, DeletedFolderComesBackAtTheEndIfItHeldAnError) {
+  record_steps("errors=1 'shell=rm -r trace'", 1);
+  EXPECT_EQ(recorded_errors(), 1);
+  EXPECT_EQ(report().processes.at(0).end, "exit 0");
+}
+
+TEST_F(Faults, DeletedFolderComesBackForAChildsError) {
+  EXPECT_THAT(record_steps("'shell=rm -r trace' fork errors=1", 1), kAllSaved);
+  EXPECT_EQ(recorded_errors(), 1);
+}
+
+TEST_F(Faults, DeletedFolderStaysAwayOtherwiseAndTheRunIsNotClean) {
+  const Outcome outcome =
+      shell("whofreed run -o trace meets_faults 'shell=rm -r trace' threads=500 fork threads=1");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("No such file"));
+  EXPECT_FALSE(exists("trace"));
+}
+
+TEST_F(Faults, FolderThatCannotComeBackIsAnnounced) {
+  EXPECT_THAT(record_steps("'shell=rm -r trace; : > trace' errors=1", 1),
+              AllOf(HasSubstr("could not be recorded"), Not(HasSubstr(", recorded in"))));
+}
+
+TEST_F(Faults, NoDescriptorLeft) {
+  EXPECT_THAT(record_steps("use-up-descriptors threads=500 errors=10", 10, "ulimit -n 16"), kAllSaved);
+  EXPECT_EQ(recorded_errors(), 10);
+  EXPECT_EQ(report().findings.at(0).event("bad-free").stack.at(0).function, "drop_from");
+}
+
+TEST_F(Faults, ChildForkedWithNoDescriptorLeftRecordsOnceItHasOne) {
+  EXPECT_THAT(
+      record_steps("use-up-descriptors fork threads=1 give-back-descriptors errors=1", 1, "ulimit -n 16"),
+      kAllSaved);
+  EXPECT_EQ(recorded_errors(), 1);
+}
+
+TEST_F(Faults, ChildrenOutOfReachOfTheFolderAreMissed) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can drop privileges";
+  record_steps("user=65534 fork threads=1", 0);
+  EXPECT_EQ(report().status, 0);
+  EXPECT_THAT(report_text(), HasSubstr("forked children that could not write a trace"));
+
+  record_steps("user=65534 fork threads=1 fork errors=1", 1, "rm -r trace");
+  EXPECT_EQ(report().status, 2);
+  EXPECT_THAT(report_text(), HasSubstr("errors could not be recorded"));
+}
+
+TEST_F(Faults, OutOfMemory) {
+  for (size_t step = 0; step < scaled(2, 60); ++step) {
+    const std::string limit =
+        std::string(step % 2 == 0 ? "-v " : "-d ") + std::to_string(60000 + 1777 * step);
+    SCOPED_TRACE(limit);
+    EXPECT_THAT(record_steps("errors=1 use-up-memory errors=1 fork give-back-memory threads=3", 2,
+                             "rm -rf trace; ulimit " + limit),
+                kAllSaved);
+    EXPECT_THAT(report().problems(), ElementsAre("double-free", "double-free"));
+  }
+}
+
+TEST_F(Faults, AMillionRepeatsOfOneError) {
+  const std::string announced = record_steps("repeats=1000000", 0);
+  EXPECT_EQ(std::count(announced.begin(), announced.end(), '\n'), 1);
+  EXPECT_EQ(report().findings.at(0).fields.at("count"), "1000000");
+  EXPECT_EQ(output_of("find trace -type f -size +100k"), "");
+}
+
+TEST_F(Faults, ManyDistinctErrors) {
+  const size_t errors = scaled(300, 100000);
+  const std::string announced = record_steps("errors-in-two-threads=" + std::to_string(errors), errors);
+  EXPECT_EQ(std::count(announced.begin(), announced.end(), '\n'), 1);
+  EXPECT_EQ(output_of("whofreed report --format json trace | grep -o '\"double-free\"' | wc -l"),
+            std::to_string(errors) + "\n");
+}
+
+TEST_F(Faults, KillAtAnyMomentLosesNoErrorThatWasOver) {
+  const std::string command = "whofreed record -o trace meets_faults churn=2000 errors-in-two-threads=100";
+  const double whole_run =
+      1e-6 * std::stod(output_of("start=${EPOCHREALTIME/./}; " + command +
+                                 " &> /dev/null; echo $((${EPOCHREALTIME/./} - start))"));
+  std::mt19937 random(static_cast<unsigned>(testing::UnitTest::GetInstance()->random_seed()));
+  size_t among_the_errors = 0;
+  for (size_t turn = 0; turn < scaled(5, 1000); ++turn) {
+    const std::string delay = std::to_string(1e-6 + std::uniform_real_distribution(0.0, whole_run)(random));
+    const Outcome run =
+        shell("rm -rf trace; timeout --foreground --signal KILL " + delay + " " + command + "; :");
+    const Outcome reported = shell("whofreed report --format json trace");
+    SCOPED_TRACE("killed after " + delay + " s: " + run.err + reported.err);
+    const size_t found = reported.out.empty() ? 0 : parse_report(reported.out).problems().size();
+    const size_t over = run.out.size();
+    ASSERT_GE(found, std::max<size_t>(over, run.err.find(", recorded in") != std::string::npos ? 1 : 0));
+    ASSERT_LE(found, over + 2);
+    ASSERT_THAT(reported.status, testing::Conditional(found > 0, 1, testing::AnyOf(0, 2)));
+    ASSERT_THAT(reported.out, Not(HasSubstr("is damaged")));
+    among_the_errors += found > 0 && over < 100 ? 1 : 0;
+  }
+  std::cout << among_the_errors << " kills came between the first error and the last\n";
+}
+
+}  // namespace
+}  // namespace whofreed::e2e
