@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# watches: node
+node "$SOFTWARE/programs/workload.js"
