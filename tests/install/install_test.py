@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -30,7 +31,7 @@ def run(*command: str | Path, status: int = 0) -> str:
 
 
 def setUpModule() -> None:
-    unittest.addModuleCleanup(subprocess.run, ["rm", "-rf", SCRATCH])
+    unittest.addModuleCleanup(shutil.rmtree, SCRATCH)
     run("cmake", "--install", os.environ["BUILD"], "--prefix", SCRATCH / "installed")
     (SCRATCH / "installed").rename(PREFIX)
 
@@ -57,7 +58,8 @@ class Installation(unittest.TestCase):
     def test_has_one_version(self) -> None:
         version = run(WHOFREED, "--version").split()[1]
         self.assertRegex(version, r"^\d+\.\d+\.\d+$")
-        self.assertIn(f'"{version}"', (PREFIX / "lib/cmake/whofreed/whofreed-config-version.cmake").read_text())
+        for_cmake = PREFIX / "lib/cmake/whofreed/whofreed-config-version.cmake"
+        self.assertIn(f'"{version}"', for_cmake.read_text())
 
     def test_loads_no_library_but_glibc(self) -> None:
         basics = {"libc", "libdl", "libpthread", "ld-linux-x86-64"}
@@ -124,7 +126,7 @@ class CMakeHelper(unittest.TestCase):
     def test_bug_fails_each_time_and_leaves_a_trace(self) -> None:
         for _ in range(2):
             self.assertIn("whofreed: 1 error in", self.ctest("twice", passes=False))
-        report = run(WHOFREED, "report", "--latest", "--format", "json", "user/whofreed-traces/twice", status=1)
+        report = run(WHOFREED, "report", "--latest", "--format=json", "user/whofreed-traces/twice", status=1)
         self.assertEqual([finding["count"] for finding in json.loads(report)["findings"]], [1])
 
     def test_options_reach_whofreed(self) -> None:
