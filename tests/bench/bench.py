@@ -12,6 +12,7 @@ from collections.abc import Callable
 from statistics import geometric_mean, median
 
 from gpu import time_gpu
+from history import time_history_reading, time_history_recording
 from measure import Command, Sample, print_table, sample, wall_seconds
 from merge import time_merge
 from mpi import time_applications, time_ping_pong
@@ -119,6 +120,8 @@ PARTS: dict[str, Callable[[pathlib.Path, int], None]] = {
     "gpu": time_gpu,
     "report": time_report,
     "merge": time_merge,
+    "history-recording": lambda build, runs: time_history_recording(build, runs, workloads(build)),
+    "history-reading": time_history_reading,
     "ping-pong": time_ping_pong,
     "mpi-applications": time_applications,
 }
