@@ -29,6 +29,7 @@ on_terminal() {
 # Installs whofreed in the given folder.
 install_in() {
   mkdir -p "$1/bin" "$1/lib" && cp "$BUILD/bin/whofreed" "$1/bin" && cp "$SHIM" "$1/lib"
+  [[ ! -d $BUILD/lib/whofreed ]] || cp -r "$BUILD/lib/whofreed" "$1/lib"
 }
 
 # Runs a command as someone whom permissions bind.
