@@ -21,6 +21,10 @@ constexpr std::string_view kWhyNoRanks =
 constexpr std::string_view kWhyMissing =
     "the job ended early, the library did not reach a host, or files are on a host's own disk (then gather "
     "the folders, and give them all to `whofreed report`)";
+constexpr std::string_view kLostErrors =
+    "had errors, itself or in a forked child, that could not be written when they happened: the disk was "
+    "full, "
+    "or the trace was out of reach";
 
 // "ranks 1-63", or "./app (pid 7) and ./app (pid 8)"
 std::string names_of(const std::vector<const Process*>& processes) {
@@ -42,6 +46,8 @@ class Remarks {
     if (is_new) order_.push_back(remark);
     entry->second.push_back(&process);
   }
+
+  [[nodiscard]] bool empty() const { return order_.empty(); }
 
   // The processes are named unless there are `process_count` of them.
   [[nodiscard]] std::vector<std::string> sentences(size_t process_count) const {
@@ -118,6 +124,8 @@ void add_gaps(const Process& process, Remarks& remarks) {
                : "leaks, which are searched for at a snapshot and at exit");
   add_if(has_gap(process, trace::kNoChecker),
          "some snapshots: the process that takes them could not be started");
+  add_if(has_gap(process, trace::kChildUnrecorded),
+         "forked children that could not write a trace: the disk was full, or the folder out of their reach");
   add_if(has_gap(process, trace::kHistoryCut), "part of the history, whose events could not be written");
   add_if(process.gpu.is_used(),
          "what kernels do with memory, and how long they run: all times are the host's");
@@ -128,7 +136,8 @@ void add_gaps(const Process& process, Remarks& remarks) {
   add_if(process.record.checked == 0 && !ended,
          "damage to the blocks in use, which are checked when the process ends");
   add_if(process.header.lost_records > 0,
-         "evidence that did not fit into the trace: the disk was full, or the file at its limit");
+         "evidence that did not fit into the trace: the disk was full, or the file at its limit or out of "
+         "reach");
   add_if(has_lower_bound_counters(process),
          "the latest counts: the trace is buffered, so its counters are lower bounds");
   add_if(process.became_unwatched,
@@ -169,6 +178,7 @@ std::vector<std::string> unwatched_programs(const Trace& trace) {
 Coverage coverage_of(const Trace& trace, const std::vector<Job>& jobs, const std::vector<GuardUse>& guards) {
   Remarks watched;
   Remarks gaps;
+  Remarks lost_errors;
   for (const Process& process : trace.processes) {
     if (!bypasses_shim(process)) watched.add(heap_remark(process), process);
     if (process.uses_mpi())
@@ -181,12 +191,15 @@ Coverage coverage_of(const Trace& trace, const std::vector<Job>& jobs, const std
       watched.add("leaks: heap blocks that nothing points to. Those that can still be reached are not leaks",
                   process);
     add_gaps(process, gaps);
+    if (has_gap(process, trace::kErrorsLost)) lost_errors.add(std::string(kLostErrors), process);
   }
   const size_t count = trace.processes.size();
   Coverage coverage{.unwatched_programs = unwatched_programs(trace),
                     .watched = watched.sentences(count),
                     .not_watched = gaps.sentences(count)};
-  coverage.only_ranks_missing = coverage.unwatched_programs.empty();
+  if (coverage.unwatched_programs.empty())
+    coverage.shortfall = lost_errors.empty() ? Shortfall::MissingRanks : Shortfall::LostErrors;
+  lost_errors.tell_of_each(coverage.unwatched_programs);
   for (const Job& job : jobs) {
     if (job.missing.empty()) continue;
     coverage.unwatched_programs.push_back(

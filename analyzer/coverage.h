@@ -9,10 +9,12 @@
 
 namespace whofreed::report {
 
+enum class Shortfall { Unwatched, LostErrors, MissingRanks };
+
 // All in sentences without a full stop.
 struct Coverage {
   std::vector<std::string> unwatched_programs;  // if there is one, the run is not clean
-  bool only_ranks_missing = false;              // so the rest of the program was watched
+  Shortfall shortfall = Shortfall::Unwatched;   // what they are about
   std::vector<std::string> watched;
   std::vector<std::string> not_watched;
 };

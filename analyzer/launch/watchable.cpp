@@ -14,6 +14,8 @@
 
 #include "analyzer/launch/descriptor.h"
 #include "analyzer/launch/program.h"
+#include "common/elf/elf_file.h"
+#include "common/sanitizers.h"
 
 namespace whofreed {
 namespace {
@@ -67,6 +69,20 @@ class ElfFile {
   GElf_Ehdr header_{};
 };
 
+Obstacle sanitizer_obstacle(const std::string& path) {
+  const elf::ElfFile file(path.c_str());
+  const elf::SymbolTable table = file.symbols(SHT_DYNSYM);
+  const std::string_view sanitizer = sanitizer_of([&](std::string_view name) {
+    for (const Elf64_Sym& symbol : table.symbols) {
+      if (table.name_of(symbol) != name) continue;
+      if (symbol.st_shndx != SHN_UNDEF) return SymbolUse::Defined;
+      return ELF64_ST_BIND(symbol.st_info) == STB_WEAK ? SymbolUse::Optional : SymbolUse::Needed;
+    }
+    return SymbolUse::None;
+  });
+  return sanitizer.empty() ? "" : fmt::format("is built with {}{}", sanitizer, kSanitizerAdvice);
+}
+
 Obstacle format_obstacle(const std::string& path) {
   const ElfFile elf(path.c_str());
   const GElf_Ehdr& header = elf.header();
@@ -83,7 +99,7 @@ Obstacle format_obstacle(const std::string& path) {
   }
   if (loader->find("ld-musl") != std::string::npos) return "is built for musl; whofreed needs glibc";
   if (execution_error(*loader) != 0) return fmt::format("needs the loader {}, which is missing", *loader);
-  return {};
+  return sanitizer_obstacle(path);
 }
 
 // The loader ignores LD_PRELOAD when executing a file changes the process's privileges.

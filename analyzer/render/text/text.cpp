@@ -53,6 +53,11 @@ std::string subject_of(const Report& report) {
                               : text;
 }
 
+std::string_view headline_of(Shortfall shortfall) {
+  if (shortfall == Shortfall::MissingRanks) return "ranks are missing";
+  return shortfall == Shortfall::LostErrors ? "errors could not be recorded" : "the program was not watched";
+}
+
 }  // namespace
 
 void write_verdict(Page& page, const Report& report) {
@@ -67,7 +72,7 @@ void write_verdict(Page& page, const Report& report) {
     verdict = counted(report.count(Severity::Error), "error");
     style = Style::Error;
   } else if (report.verdict() == Verdict::NotWatched) {
-    verdict = report.coverage().only_ranks_missing ? "ranks are missing" : "the program was not watched";
+    verdict = headline_of(report.coverage().shortfall);
     style = Style::Warning;
   }
 
@@ -75,7 +80,7 @@ void write_verdict(Page& page, const Report& report) {
   for (const Severity severity : {Severity::Warning, Severity::Note}) {
     if (report.count(severity) > 0) rest += ", " + counted(report.count(severity), name(severity));
   }
-  if (report.verdict() != Verdict::NotWatched || report.coverage().only_ranks_missing) {
+  if (report.verdict() != Verdict::NotWatched || report.coverage().shortfall == Shortfall::MissingRanks) {
     if (report.verdict() == Verdict::NotWatched) rest = "; no errors" + rest;
     Ownership total;
     for (const Process& process : trace.processes) total += ownership_of(process);
