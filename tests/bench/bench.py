@@ -12,11 +12,8 @@ from collections.abc import Callable
 from statistics import geometric_mean, median
 
 from gpu import time_gpu
-<<<<<<< ours
 from history import time_history_reading, time_history_recording
-=======
 from html_report import time_html
->>>>>>> theirs
 from measure import Command, Sample, print_table, sample, wall_seconds
 from merge import time_merge
 from mpi import time_applications, time_ping_pong
@@ -125,13 +122,10 @@ PARTS: dict[str, Callable[[pathlib.Path, int], None]] = {
     "gpu": time_gpu,
     "report": time_report,
     "merge": time_merge,
-<<<<<<< ours
     "history-recording": lambda build, runs: time_history_recording(build, runs, workloads(build)),
     "history-reading": time_history_reading,
-=======
     "html": time_html,
     "symbols": time_symbols,
->>>>>>> theirs
     "ping-pong": time_ping_pong,
     "mpi-applications": time_applications,
 }
