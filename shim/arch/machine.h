@@ -60,7 +60,8 @@ inline std::span<const uintptr_t> saved_words(const ucontext_t& context) {
   constexpr size_t kMarkAt = 116;
   constexpr uint32_t kExtendedMark = 0x46505853;
   const size_t size = vectors[kMarkAt] == kExtendedMark ? vectors[kMarkAt + 1] : sizeof(_libc_fpstate);
-  return {start, reinterpret_cast<const uintptr_t*>(vectors) + size / sizeof *start};
+  const size_t words = size / sizeof *start;
+  return {start, reinterpret_cast<const uintptr_t*>(vectors) + words};
 }
 
 inline void spin_pause() { __builtin_ia32_pause(); }
