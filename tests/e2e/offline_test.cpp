@@ -147,8 +147,8 @@ TEST_F(Elsewhere, OnlySourceCodeIsQuoted) {
   output_of("yes hunter2 | head > password && ln -s password link.c && mkfifo fifo.c");
   for (const std::string file : {"password", "link.c", "fifo.c"}) {
     build("app");
-    output_of("rm -rf trace; sed -i \"1i #line 1 \\\"$PWD/" + file +
-              "\\\"\" home/app.c; gcc -g -w home/app.c -o home/app");
+    output_of("file=" + file + R"(; rm -rf trace
+      sed -i "1i #line 1 \"$PWD/$file\"" home/app.c; gcc -g -w home/app.c -o home/app)");
     record();
     EXPECT_THAT(text("trace"), AllOf(HasSubstr(file + ":3"), Not(HasSubstr("hunter2"))));
   }
