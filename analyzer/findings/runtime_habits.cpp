@@ -1,8 +1,8 @@
 #include "analyzer/findings/runtime_habits.h"
 
-#include "analyzer/libraries.h"
 #include "analyzer/prose.h"
 #include "analyzer/symbols/origin.h"
+#include "common/libraries.h"
 
 namespace whofreed::report {
 namespace {

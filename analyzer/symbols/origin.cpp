@@ -2,8 +2,8 @@
 
 #include <cctype>
 
-#include "analyzer/libraries.h"
 #include "analyzer/prose.h"
+#include "common/libraries.h"
 
 namespace whofreed::report {
 namespace {

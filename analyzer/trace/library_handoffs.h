@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "analyzer/libraries.h"
 #include "analyzer/trace/model.h"
 #include "analyzer/trace/records.h"
+#include "common/libraries.h"
 
 namespace whofreed::report {
 

@@ -55,7 +55,7 @@ inline bool is_instruction_fetch(const ucontext_t& context) {
 inline std::span<const uintptr_t> saved_words(const ucontext_t& context) {
   const auto* start = reinterpret_cast<const uintptr_t*>(&context);
   const auto* vectors = reinterpret_cast<const uint32_t*>(context.uc_mcontext.fpregs);
-  if (vectors == nullptr) return {start, offsetof(ucontext_t, uc_sigmask) / sizeof *start};
+  if (vectors == nullptr) return {start, reinterpret_cast<const uintptr_t*>(&context.uc_sigmask)};
   // The kernel's _fpx_sw_bytes: a mark, and the size of the whole.
   constexpr size_t kMarkAt = 116;
   constexpr uint32_t kExtendedMark = 0x46505853;

@@ -14,7 +14,7 @@ constinit WordMap number_by_handle;
 bool is_made_for_mpi(Actor made) {
   const Module* caller = calling_module(made.site);
   if (is_mpis_thread(made.thread)) return true;
-  if (!is_part_of_mpi(caller)) return false;
+  if (!is_part_of_mpi(caller) || caller->path.find("/mpi4py/") != std::string_view::npos) return false;
   constexpr std::array<std::string_view, 4> kBindings{"fort.", "_mpifh", "_usempi", "cxx."};
   return std::none_of(kBindings.begin(), kBindings.end(), [&](std::string_view part) {
     return caller->path.find(part, caller->path.rfind('/')) != std::string_view::npos;

@@ -1,6 +1,6 @@
 #include "shim/leaks/runtime_blocks.h"
 
-#include "common/elf/paths.h"
+#include "common/libraries.h"
 #include "shim/base/lock.h"
 #include "shim/base/word_map.h"
 #include "shim/threads/thread_table.h"
@@ -29,12 +29,7 @@ void note_site_inside_mpi(SiteId site) {
 }
 
 bool is_part_of_mpi(const Module* module) {
-  constexpr std::array<std::string_view, 15> kPrefixes{
-      "libmpi.", "libmpi_", "libmpich", "libmpifort", "libopen-pal", "libopen-rte", "libpmix", "libmca_",
-      "mca_",    "libucp.", "libucs.",  "libuct",     "libucm.",     "libfabric.",  "libpsm"};
-  const std::string_view name = module != nullptr ? elf::file_name_of(module->path) : "";
-  return std::any_of(kPrefixes.begin(), kPrefixes.end(),
-                     [&](std::string_view prefix) { return name.starts_with(prefix); });
+  return module != nullptr && library_at(module->path) == Library::Mpi;
 }
 
 bool is_mpis_block(Actor allocated) {

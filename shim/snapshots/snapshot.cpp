@@ -40,7 +40,7 @@ void take_snapshot() {
   if (options.leaks) search_for_leaks(trace::Moment::Snapshot);
   aside([&] {
     refresh_thread_names();
-    settle_handoffs();
+    update_owner_frees();
     flush_history();
     if (record.taken++ == 0) record.first_at = record.latest_at = now;
     record.previous_at = std::exchange(record.latest_at, now);

@@ -158,6 +158,10 @@ void settle_handoffs() {
   for (Workspace* workspace = first_workspace(); workspace != nullptr; workspace = workspace->next) {
     for (HandoffBatch& batch : workspace->handoffs) batch.flush();
   }
+  update_owner_frees();
+}
+
+void update_owner_frees() {
   exact_pairs.update_each([](uint64_t key, uint64_t value) {
     const auto allocated = static_cast<SiteId>(key << 1 >> 33);
     record_at<trace::Finding>(static_cast<trace::Ref>(value)).owner_frees = sites.owner_frees(allocated);

@@ -18,6 +18,9 @@ void count_handoff(const Allocator& allocator, uintptr_t address, size_t size, A
 // Brings the findings' counts up to date. Needs the lock.
 void settle_handoffs();
 
+// The part of that which is exact while other threads go on. Needs the lock.
+void update_owner_frees();
+
 // For a new trace file.
 void reset_handoffs();
 

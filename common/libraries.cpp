@@ -1,14 +1,23 @@
-#include "analyzer/libraries.h"
+#include "common/libraries.h"
 
 #include <algorithm>
 
-#include "analyzer/prose.h"
-
-namespace whofreed::report {
+namespace whofreed {
 namespace {
 
+// Whether the file is a shared library whose name starts with one of `stems`, and then with one of `joints`
+// if there are any.
+bool is_named(std::string_view path, std::initializer_list<std::string_view> stems, std::string_view joints) {
+  path.remove_prefix(path.rfind('/') + 1);
+  return path.find(".so") != std::string_view::npos &&
+         std::any_of(stems.begin(), stems.end(), [&](std::string_view stem) {
+           return path.starts_with(stem) &&
+                  (joints.empty() || path.find_first_of(joints, stem.size()) == stem.size());
+         });
+}
+
 bool is_of_family(std::string_view path, std::initializer_list<std::string_view> prefixes) {
-  return contains(base_name(path), ".so") && starts_with_any(base_name(path), prefixes);
+  return is_named(path, prefixes, "");
 }
 
 bool is_mpi(std::string_view path) {
@@ -19,7 +28,7 @@ bool is_mpi(std::string_view path) {
                      "libucs",     "libucm",     "libucc",      "libhcoll",     "libfabric",   "libpsm2"}) ||
          is_of_family(path, {"libmpi_mpifh", "libmpi_usempi", "libmpi_gnu", "libmpi_intel", "libmpifort_",
                              "mca_", "libmca_common_", "pmix_mca_", "libuct_", "libucm_", "libucs_"}) ||
-         contains(path, "/mpi4py/");
+         path.find("/mpi4py/") != std::string_view::npos;
 }
 
 }  // namespace
@@ -41,10 +50,7 @@ Library library_at(std::string_view path) {
 }
 
 bool is_library(std::string_view path, std::initializer_list<std::string_view> names) {
-  const std::string_view file = base_name(path);
-  return contains(file, ".so") && std::any_of(names.begin(), names.end(), [&](std::string_view name) {
-           return file.starts_with(name) && starts_with_any(file.substr(name.size()), {".", "-"});
-         });
+  return is_named(path, names, ".-");
 }
 
-}  // namespace whofreed::report
+}  // namespace whofreed

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <string_view>
 
-namespace whofreed::report {
+namespace whofreed {
 
 enum class Library {
   Other,
@@ -19,4 +19,4 @@ Library library_at(std::string_view path);
 // Whether the file is one of these libraries, in any version: "libc" is libc.so.6 and libc-2.28.so.
 bool is_library(std::string_view path, std::initializer_list<std::string_view> names);
 
-}  // namespace whofreed::report
+}  // namespace whofreed
