@@ -1,7 +1,8 @@
 """Judges the JSON report of an item, by the comments in its script. usage: judge.py SCRIPT REPORT
 
-`# watches: NAME...` are programs whose allocations must have been seen. `# provokes: KIND TEXT` is a finding that the
-software causes on purpose, in a process with TEXT in its command line. Leaks are counted, but real programs have them.
+`# watches: NAME...` are programs whose allocations must have been seen.
+`# provokes: KIND TEXT` is a finding that is caused on purpose, in a process with TEXT in its command line.
+Leaks are only counted, since real programs have them.
 """
 import json
 import re

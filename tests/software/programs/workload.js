@@ -1,4 +1,5 @@
-// Workers, the thread pool, a server on loopback, a child, and a WebAssembly trap, which is a fault that V8 handles.
+// Workers, the thread pool, a server on loopback, a child, and a WebAssembly trap, which is a fault that V8
+// handles.
 const {execFileSync} = require('child_process');
 const crypto = require('crypto');
 const {once} = require('events');

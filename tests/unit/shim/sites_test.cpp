@@ -47,8 +47,8 @@ TEST_F(SitesTest, TellsApartEveryPathThroughATree) {
   constexpr uint64_t kLevels = 18;
   std::set<SiteId> ids;
   for (uint64_t path = 0; path < 1U << kLevels; ++path) {
-    std::vector<uint64_t> stack;
-    for (uint64_t level = 0; level < kLevels; ++level) stack.push_back(0x401000 + 16 * (path >> level & 1));
+    std::vector<uint64_t> stack(kLevels);
+    for (uint64_t level = 0; level < kLevels; ++level) stack[level] = 0x401000 + 16 * (path >> level & 1);
     const SiteId id = add(kTake, stack);
     ASSERT_TRUE(ids.insert(id).second);
     ASSERT_EQ(stack_of(id), stack);

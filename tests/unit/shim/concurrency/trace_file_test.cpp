@@ -43,9 +43,9 @@ class TraceFileTest : public testing::Test {
     trace::Ref first = 0;
     aside([&] { first = append(Probe{.writer = kWriters}); });
     uint64_t& in_first_mapping = record_at<Probe>(first).count;
-    std::vector<std::jthread> writers;
+    std::array<std::jthread, kWriters> writers;
     for (size_t writer = 0; writer < kWriters; ++writer) {
-      writers.emplace_back([&, writer] {
+      writers[writer] = std::jthread([&, writer] {
         const std::vector filling(kFilling, static_cast<std::byte>(writer));
         for (size_t number = 0; number < kRecordsEach; ++number) {
           aside([&] {
