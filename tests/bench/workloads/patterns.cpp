@@ -34,14 +34,16 @@ void replace_small_blocks(size_t live, size_t steps, unsigned seed) {
   checksum += sum;
 }
 
+// Short texts grow by a few bytes at a time, and now and then a long one by a quarter.
 void grow_by_realloc() {
-  for (size_t round = 0; round < 3000; ++round) {
-    const size_t step = 8 + round % 100;
-    const size_t last = round % 100 == 0 ? 4'000'000 : 60'000;
+  for (size_t round = 0; round < 100'000; ++round) {
+    const bool is_long = round % 200 == 0;
     char* text = nullptr;
-    for (size_t size = step; size < last; size += step)
-      std::memset((text = kept(std::realloc(text, size))) + size - step, 'x', step);
-    checksum += text != nullptr ? text[0] : 0;
+    for (size_t size = 0, step = 16 + round % 64; size < (is_long ? 2'000'000 : 2000); size += step) {
+      if (is_long) step = 64 + size / 4;
+      std::memset((text = kept(std::realloc(text, size + step))) + size, 'x', step);
+      ++checksum;
+    }
     std::free(text);
   }
 }
