@@ -9,6 +9,10 @@ namespace whofreed {
 // State that a forked child finds zeroed, however it was forked. So no lock is held across fork, and the
 // child's first call notices that it is a new process.
 struct alignas(kPageSize) ForkPage {
+  static constexpr int kCheckersScan = 1 << 30;  // in `scanners`
+  static constexpr uint64_t kOneSearch = uint64_t{1}
+                                         << 32;  // `realloc_gate` counts the threads inside below this
+
   std::atomic<bool> started;
   std::atomic<bool> has_history;
   std::atomic<int>

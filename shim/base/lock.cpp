@@ -4,6 +4,7 @@
 #include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
 #include "shim/base/memory.h"
+#include "shim/checker/checker.h"
 
 namespace whofreed {
 
@@ -27,6 +28,7 @@ bool try_lock() {
 void wait_until_unlocked() {
   for (unsigned attempt = 0; fork_page.lock_holder.load(std::memory_order_relaxed) != 0; ++attempt) {
     attempt < kSpins ? spin_pause() : back_off(attempt - kSpins);
+    if (attempt > kSpins) clear_up_after_checker();
   }
 }
 

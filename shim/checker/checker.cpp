@@ -45,7 +45,6 @@ void end_if_orphaned(int /*signal*/) {
 void on_checker_fault(int /*signal*/) {
   if (landing != nullptr) __builtin_longjmp(landing->data(), 1);
   note_gap(trace::kNoChecker);
-  if (holds_lock()) unlock();
   end_checker();
 }
 
@@ -92,6 +91,12 @@ void reap_checker() {
   const int pid = fork_page.checker_pid.exchange(0);
   while (pid != 0 && kernel(SYS_wait4, pid, nullptr, __WCLONE, nullptr) == -EINTR) {
   }
+  if (pid == 0) return;
+  // It may have been killed anywhere.
+  uintptr_t holder = checker_thread_pointer;
+  fork_page.lock_holder.compare_exchange_strong(holder, 0);
+  fork_page.scanners &= ~ForkPage::kCheckersScan;
+  fork_page.realloc_gate &= ForkPage::kOneSearch - 1;
 }
 
 bool claim_checker() { return fork_page.has_checker == 0 && fork_page.has_checker.exchange(1) == 0; }
@@ -118,6 +123,14 @@ CheckerStart start_checker(void (*work)()) {
   if (options.leaks) kernel(SYS_prctl, PR_SET_PTRACER, pid, 0, 0, 0);
   fork_page.checker_pid = pid;
   return CheckerStart::Started;
+}
+
+void clear_up_after_checker() {
+  if (fork_page.checker_pid == 0 || fork_page.has_checker != 0) return;
+  const BlockedSignals blocked;
+  if (!claim_checker()) return;
+  reap_checker();
+  fork_page.has_checker = 0;
 }
 
 void wait_for_checker() {

@@ -18,6 +18,10 @@ CheckerStart start_checker(void (*work)());
 // Until there is no checker. Not with the lock.
 void wait_for_checker();
 
+// If one has ended, gives up whatever it held. For whoever has waited long for
+// these.
+void clear_up_after_checker();
+
 bool is_checker();
 
 bool run_catching_faults(void (*work)(void*), void* context);

@@ -210,7 +210,8 @@ void expect_damage(const Block& block, uintptr_t from, uintptr_t to) {
 bool check_guard_at_free(const Call& call, const Block& block) {
   if (!call.can_report()) return true;
   // Only a page-aligned block can have its guard on a page that the program protected.
-  const bool is_protected = block.address % kPageSize == 0 && !is_readable(block.end());
+  const bool is_protected =
+      block.address % kPageSize == 0 && may_be_protected(block) && !is_readable(block.end());
   const bool is_sound =
       is_protected || has_intact_guard(block) || !check_guard(block, trace::Moment::Free, &call).at_end;
   if (source_of(block) == Source::Next &&

@@ -44,6 +44,11 @@ inline Source source_of(const Block& block) { return static_cast<Source>(block.l
 
 inline bool is_guarded(const Block& block) { return source_of(block) == Source::Guarded; }
 
+// A program may have taken away access to the whole pages in a block, or to those of a page-aligned one.
+inline bool may_be_protected(const Block& block) {
+  return block.size >= kPageSize || (source_of(block) != Source::Mimalloc && block.address % kPageSize == 0);
+}
+
 // glibc keeps a block's length in the word before it, and aborts if that is damaged. A digest of it shares
 // the label's qualifier with the alignment. The lowest bit is left out, since it describes the block before.
 inline constexpr uint32_t kHeaderDigestMask = ~uint32_t{0xff};

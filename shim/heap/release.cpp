@@ -33,19 +33,17 @@ struct Evict {
   }
 };
 
-// The quarantines of ended threads would keep their share for ever.
-[[gnu::noinline]] void relieve_crowding(const Call& call) {
+// Now and then.
+[[gnu::noinline]] void review_freed_blocks(const Call& call) {
+  call.workspace().spare_blocks.pass_on(this_thread.counters->other_frees >
+                                        this_thread.counters->own_frees / 4);
+  // The quarantines of ended threads would keep their share for ever.
   Workspace* idle = Quarantine::is_crowded() ? take_idle_workspace_with_blocks() : nullptr;
   if (idle == nullptr) return;
   idle->call = &call.function();
   if (fork_page.scanners == 0) idle->quarantine.empty(Evict{call.workspace().spare_blocks});
   idle->call = nullptr;
   return_workspace(*idle);
-}
-
-// A program may have taken away access to the whole pages in a block, or to those of a page-aligned one.
-bool may_be_protected(const Block& block) {
-  return block.size >= kPageSize || (source_of(block) == Source::Next && block.address % kPageSize == 0);
 }
 
 // Probes only the pages that the block could have had protected.
@@ -123,7 +121,7 @@ void retire_block(const Call& call, const Block& block) {
   }
   if (quarantine.admit({block.address, length, block.label.source, coverage},
                        Evict{call.workspace().spare_blocks}))
-    relieve_crowding(call);
+    review_freed_blocks(call);
 }
 
 bool refuse_release(const Call& call, uintptr_t address, const Block& known, Release how) {
@@ -174,7 +172,7 @@ void release(const Call& call, void* pointer, Release how) {
   count_free(heap, address, size, allocated, actor, Handoff::ListedOutsidePools);
   const Quarantine::Entry entry(address, guarded_span(size), label.source, Quarantine::Entry::kWhole);
   if (call.workspace().quarantine.admit_small(entry, Evict{call.workspace().spare_blocks})) [[unlikely]] {
-    relieve_crowding(call);
+    review_freed_blocks(call);
   }
 }
 

@@ -1,42 +1,71 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+
+#include "shim/base/memory.h"
 
 namespace whofreed {
 
 // A few of mimalloc's blocks that have just left one thread's quarantine, by span. Checking a block brought
 // it into the cache, so it is the cheapest to hand out next; mimalloc would let it go cold first. Valid when
 // zeroed.
+//
+// A thread that frees what others allocate passes whole batches back through a depot. mimalloc would take a
+// locked instruction for each block, and their owner a cache miss to find the next.
 class SpareBlocks {
  public:
   static constexpr size_t kSpanLimit = 512;
 
+  // For a thread that frees many blocks of others.
+  void pass_on(bool is_wanted) { passes_on_ = is_wanted; }
+
   // False if there is no room.
-  bool keep(uintptr_t address, size_t span) {
+  [[gnu::always_inline]] bool keep(uintptr_t address, size_t span) {
     if (span >= kSpanLimit) return false;
-    Stack& stack = by_span_[span / kSpanStep];
-    if (stack.count == stack.addresses.size()) return false;
-    stack.addresses[stack.count++] = address;
+    Batch& batch = by_span_[span / kSpanStep];
+    if (batch.count == batch.addresses.size() && !(passes_on_ && depots[span / kSpanStep].put(batch, span)))
+      return false;
+    batch.addresses[batch.count++] = address;
     return true;
   }
 
   // 0 if there is none. `span` is below kSpanLimit.
-  uintptr_t take(size_t span) {
-    Stack& stack = by_span_[span / kSpanStep];
-    return stack.count > 0 ? stack.addresses[--stack.count] : 0;
+  [[gnu::always_inline]] uintptr_t take(size_t span) {
+    Batch& batch = by_span_[span / kSpanStep];
+    if (Depot& depot = depots[span / kSpanStep];
+        batch.count == 0 && (depot.is_empty() || !depot.get(batch, span)))
+      return 0;
+    return batch.addresses[--batch.count];
   }
 
  private:
   static constexpr size_t kSpanStep = 16;
 
-  struct Stack {
+  struct Batch {
     size_t count;
     std::array<uintptr_t, 62> addresses;
   };
 
-  std::array<Stack, kSpanLimit / kSpanStep> by_span_{};
+  // Nobody waits for it: a thread that finds it busy goes to mimalloc.
+  class alignas(64) Depot {
+   public:
+    [[nodiscard]] bool is_empty() const { return count_.load(std::memory_order_relaxed) == 0; }
+    bool put(Batch& full, size_t span);
+    bool get(Batch& empty, size_t span);
+
+   private:
+    std::atomic<size_t> count_;
+    std::atomic<bool> is_busy_;
+    Batch* batches_ = nullptr;
+  };
+
+  static std::array<Depot, kSpanLimit / kSpanStep> depots;
+
+  bool passes_on_ = false;
+  std::array<Batch, kSpanLimit / kSpanStep> by_span_{};
 };
 
 }  // namespace whofreed

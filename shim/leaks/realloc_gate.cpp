@@ -1,18 +1,17 @@
 #include "shim/leaks/realloc_gate.h"
 
 #include "shim/base/fork_page.h"
+#include "shim/checker/checker.h"
 #include "shim/leaks/patience.h"
 
 namespace whofreed::leaks {
 namespace {
 
-// The gate's word counts the threads inside, and in its upper half the searches.
-constexpr uint64_t kOneSearch = uint64_t{1} << 32;
-
 bool try_to_pass() {
-  for (uint64_t seen = fork_page.realloc_gate; seen < kOneSearch;) {
+  for (uint64_t seen = fork_page.realloc_gate; seen < ForkPage::kOneSearch;) {
     if (fork_page.realloc_gate.compare_exchange_weak(seen, seen + 1)) return true;
   }
+  clear_up_after_checker();
   return false;
 }
 
@@ -25,12 +24,12 @@ void ReallocPass::enter() {
 void ReallocPass::leave() { --fork_page.realloc_gate; }
 
 ClosedReallocGate::ClosedReallocGate() {
-  fork_page.realloc_gate += kOneSearch;
+  fork_page.realloc_gate += ForkPage::kOneSearch;
   Patience().wait_until([] { return !has_thread_inside(); });
 }
 
-ClosedReallocGate::~ClosedReallocGate() { fork_page.realloc_gate -= kOneSearch; }
+ClosedReallocGate::~ClosedReallocGate() { fork_page.realloc_gate -= ForkPage::kOneSearch; }
 
-bool ClosedReallocGate::has_thread_inside() { return fork_page.realloc_gate % kOneSearch != 0; }
+bool ClosedReallocGate::has_thread_inside() { return fork_page.realloc_gate % ForkPage::kOneSearch != 0; }
 
 }  // namespace whofreed::leaks

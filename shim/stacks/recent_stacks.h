@@ -71,8 +71,12 @@ class RecentStacks {
     return 0;
   }
 
-  // Makes room for the walk that `find` has just missed.
-  Entry& start(const Function& function, Caller caller) {
+  // Makes room for the walk that `find` has just missed. Null unless another has begun there lately: a deep
+  // recursion is ever somewhere else, and listing its words would cost as much as the walk.
+  Entry* start(const Function& function, Caller caller) {
+    const auto mark = static_cast<uint16_t>(key_of(caller) >> 16);
+    if (std::exchange(last_missed_[key_of(caller) >> 32 & (last_missed_.size() - 1)], mark) != mark)
+      return nullptr;
     Pair& pair = pair_for(caller);
     std::swap(pair[0], pair[1]);
     // Entries are handed out in turn, so a thread with few call sites touches few pages.
@@ -82,7 +86,7 @@ class RecentStacks {
     entry.base_ = base_of(caller);
     entry.function_ = &function;
     entry.fp_ = 0;
-    return entry;
+    return &entry;
   }
 
   void clear() { pairs_ = {}; }
@@ -94,12 +98,12 @@ class RecentStacks {
   static constexpr int kPairBits = 10;
 
   static uintptr_t base_of(Caller caller) { return caller.sp - sizeof(uintptr_t); }
-  Pair& pair_for(Caller caller) {
-    return pairs_[(caller.pc() ^ caller.sp << 16) * kGoldenRatio >> (64 - kPairBits)];
-  }
+  static uint64_t key_of(Caller caller) { return (caller.pc() ^ caller.sp << 16) * kGoldenRatio; }
+  Pair& pair_for(Caller caller) { return pairs_[key_of(caller) >> (64 - kPairBits)]; }
 
   uint16_t last_ = 0;
   std::array<Pair, size_t{1} << kPairBits> pairs_{};
+  std::array<uint16_t, 2 * kEntries> last_missed_{};
   std::array<Entry, kEntries> entries_{};
 };
 

@@ -201,15 +201,16 @@ size_t StackWalker::list_dependencies(size_t count, RecentStacks::Entry& entry) 
 
   const SiteHash hash(&function, (first[count].sum_before - first->sum_before) * kInverseWeights[first_]);
   sites.prefetch(hash);
-  RecentStacks::Entry& entry = recent_.start(function, caller);
+  RecentStacks::Entry* entry = recent_.start(function, caller);
   // A stack that merely could not be followed further may go on next time.
-  const size_t words = count == depth || last == Kind::Outermost ? list_dependencies(count, entry) : 0;
+  const size_t words =
+      entry != nullptr && (count == depth || last == Kind::Outermost) ? list_dependencies(count, *entry) : 0;
   SiteId site = sites.find(hash);
   if (site == 0) {
     for (size_t position = 0; position < count; ++position) frames_[position] = first[position].frame();
     site = sites.add(hash, function, std::span(frames_).first(count));
   }
-  entry.finish(words, site);
+  if (entry != nullptr) entry->finish(words, site);
   return site;
 }
 

@@ -3,6 +3,7 @@
 #include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
+#include "shim/checker/checker.h"
 
 namespace whofreed {
 namespace {
@@ -59,9 +60,9 @@ void keep_only_workspace(Workspace* workspace) {
   Quarantine::keep_only(workspace != nullptr ? &workspace->quarantine : nullptr);
 }
 
-ScanPause::ScanPause() { ++fork_page.scanners; }
+ScanPause::ScanPause() { fork_page.scanners += is_checker() ? ForkPage::kCheckersScan : 1; }
 
-ScanPause::~ScanPause() { --fork_page.scanners; }
+ScanPause::~ScanPause() { fork_page.scanners -= is_checker() ? ForkPage::kCheckersScan : 1; }
 
 bool ScanPause::is_still(const Workspace& workspace) {
   for (unsigned attempt = 0; attempt < kPatience; ++attempt) {
@@ -74,7 +75,10 @@ bool ScanPause::is_still(const Workspace& workspace) {
 void wait_for_scan(Workspace& workspace) {
   while (fork_page.scanners != 0) {
     workspace.is_waiting_for_scan = true;
-    for (unsigned attempt = 0; fork_page.scanners != 0; ++attempt) back_off(attempt);
+    for (unsigned attempt = 0; fork_page.scanners != 0; ++attempt) {
+      back_off(attempt);
+      clear_up_after_checker();
+    }
     workspace.is_waiting_for_scan = false;
   }
 }

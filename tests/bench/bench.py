@@ -63,9 +63,8 @@ def take_turns(name: str, command: Command, prefixes: dict[str, Command],
     return samples
 
 
-def compare_tools(build: pathlib.Path, names: list[str], runs: int) -> None:
-    prefixes = tools(build)
-    results = [take_turns(name, workloads(build)[name], prefixes, runs) for name in names]
+def compare_tools(commands: dict[str, Command], prefixes: dict[str, Command], runs: int) -> None:
+    results = [take_turns(name, command, prefixes, runs) for name, command in commands.items()]
     cpu = {tool: [median(s.cpu_seconds for s in result[tool]) for result in results] for tool in prefixes}
     peak = {tool: [median(s.peak_mib for s in result[tool]) for result in results] for tool in prefixes}
 
@@ -75,12 +74,25 @@ def compare_tools(build: pathlib.Path, names: list[str], runs: int) -> None:
     def ratios(tool: str, base: str) -> list[float]:
         return [over / under for over, under in zip(cpu[tool], cpu[base])]
 
-    header = ["", *names, "geometric mean"]
+    header = ["", *commands, "geometric mean"]
     print_table("CPU time (user and system) over the plain run's", header,
                 [row("plain, in seconds", cpu["plain"], 2),
                  *(row(tool, ratios(tool, "plain"), 2) for tool in prefixes if tool != "plain"),
                  row("whofreed over ASan", ratios("whofreed", "ASan"), 2)])
     print_table("Peak resident memory in MiB", header, [row(tool, peak[tool], 0) for tool in prefixes])
+
+
+def time_patterns(build: pathlib.Path, runs: int) -> None:
+    names = ["realloc", "large", "calloc", "recursion", "short-threads", "25-threads", "256-threads",
+             "100k-live", "1m-live"]
+    prefixes = {tool: prefix for tool, prefix in tools(build).items() if tool != "heaptrack"}
+    compare_tools({name: [f"{build}/tests/bench/patterns", name] for name in names}, prefixes, runs)
+
+
+def measure_long_run(build: pathlib.Path, _runs: int) -> None:
+    names = ["10m-calls", "1g-calls"]
+    taken = [sample([*tools(build)["whofreed"], f"{build}/tests/bench/patterns", name]) for name in names]
+    print_table("Peak resident memory in MiB, over a long run", names, [[f"{s.peak_mib:.1f}" for s in taken]])
 
 
 def time_start_up(build: pathlib.Path, runs: int) -> None:
@@ -116,6 +128,8 @@ def time_report(build: pathlib.Path, runs: int) -> None:
 
 # Each is given the build folder and the number of runs, and prints its tables.
 PARTS: dict[str, Callable[[pathlib.Path, int], None]] = {
+    "patterns": time_patterns,
+    "long-run": measure_long_run,
     "start-up": time_start_up,
     "pools": time_pools,
     "service": time_service,
@@ -143,7 +157,7 @@ def main() -> None:
         parser.error("--runs must be at least 1")
     build = options.build.resolve()
     if names := [name for name in known if name in options.only]:
-        compare_tools(build, names, options.runs)
+        compare_tools({name: workloads(build)[name] for name in names}, tools(build), options.runs)
     for name, part in PARTS.items():
         if name in options.only:
             part(build, options.runs)

@@ -51,6 +51,19 @@ TEST_F(Service, IsCheckedRegularlyWhileIdle) {
   EXPECT_THAT(report().problems(), ElementsAre("overflow"));
 }
 
+TEST_F(Service, GoesOnWhereverItsCheckerIsKilled) {
+  // A search for leaks holds the library's lock for most of its time.
+  EXPECT_EQ(output_of(start_service("--leaks --check-every 1ms", "allocate") + R"(
+    for turn in {1..10}; do
+      whofreed snapshot --timeout 20 $pid > /dev/null
+      sleep 0.00$RANDOM
+      checker=$(cat /proc/$pid/task/$pid/children); kill -KILL $checker
+      tell g
+    done
+    echo "$answer")"),
+            kUndisturbed);
+}
+
 TEST_F(Service, ShowsWhatGrew) {
   const std::string text = output_of(start_service("") + R"(
     tell g; whofreed snapshot $pid; tell g; tell g; whofreed snapshot $pid; whofreed report trace)");

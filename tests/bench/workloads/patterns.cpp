@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <latch>
 #include <map>
 #include <random>
 #include <string>
@@ -19,7 +20,7 @@ char* kept(void* block) {
   return static_cast<char*>(block);
 }
 
-void replace_small_blocks(size_t live, size_t steps, unsigned seed) {
+void replace_small_blocks(size_t live, size_t steps, unsigned seed, std::latch* all_done = nullptr) {
   std::minstd_rand random(seed + 1);
   std::vector<char*> blocks(live);
   size_t sum = 0;
@@ -30,6 +31,7 @@ void replace_small_blocks(size_t live, size_t steps, unsigned seed) {
     *(block = kept(std::malloc(size))) = 1;
     sum += size;
   }
+  if (all_done != nullptr) all_done->arrive_and_wait();
   for (char* block : blocks) std::free(block);
   checksum += sum;
 }
@@ -64,7 +66,7 @@ void replace_large_blocks() {
 void clear_by_calloc() {
   std::minstd_rand random;
   for (size_t step = 0; step < 3'000'000; ++step) {
-    const size_t size = step % 1000 == 0 ? size_t{64} << 20 : 16 + random() % 4000;
+    const size_t size = step % 30'000 == 0 ? size_t{64} << 20 : 16 + random() % 4000;
     char* block = kept(std::calloc(1, size));
     checksum += block[size / 2] + 1;
     std::free(block);
@@ -86,7 +88,9 @@ void recurse_deeply() {
 void run_threads(unsigned count, size_t live, size_t steps) {
   std::vector<std::thread> threads;
   threads.reserve(count);
-  for (unsigned seed = 0; seed < count; ++seed) threads.emplace_back(replace_small_blocks, live, steps, seed);
+  std::latch all_done(count);
+  for (unsigned seed = 0; seed < count; ++seed)
+    threads.emplace_back(replace_small_blocks, live, steps, seed, &all_done);
   for (std::thread& thread : threads) thread.join();
 }
 

@@ -38,5 +38,36 @@ TEST(Checksum, NoticesSwapsAndChangesThatCancel) {
   }
 }
 
+// What locate_change says after `change` has had the bytes.
+template <typename Change>
+LocatedChange located(size_t length, Change change) {
+  std::vector<uint8_t> bytes(length);
+  std::iota(bytes.begin(), bytes.end(), 7);
+  Landmarks landmarks{};
+  const uint32_t clean = survey(address_of(bytes.data()), length, landmarks);
+  EXPECT_EQ(clean, checksum(address_of(bytes.data()), length));
+  change(bytes);
+  return locate_change(address_of(bytes.data()), length, clean, landmarks);
+}
+
+TEST(Checksum, FindsOneChangedByteExactly) {
+  for (const size_t length : {32, 48, 128, 144, 272, 1024, 5008}) {
+    for (size_t offset = 0; offset < length; offset += 3) {
+      const LocatedChange change = located(length, [&](auto& bytes) { bytes[offset] ^= 0x55; });
+      ASSERT_TRUE(change.is_exact) << length << " " << offset;
+      ASSERT_EQ(std::pair(change.from, change.to), std::pair(offset, offset + 1));
+      ASSERT_EQ(change.before[0], static_cast<char>(7 + offset));
+    }
+  }
+}
+
+TEST(Checksum, BoundsSeveralChangesByTheirParts) {
+  for (const size_t length : {48, 100, 144, 1000}) {
+    const LocatedChange change = located(length, [&](auto& bytes) { ++bytes[17], ++bytes[length - 1]; });
+    EXPECT_EQ(change.from, round_down(17, Landmarks::part_length(length)));
+    EXPECT_EQ(change.to, length);
+  }
+}
+
 }  // namespace
 }  // namespace whofreed
