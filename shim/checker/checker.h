@@ -18,8 +18,7 @@ CheckerStart start_checker(void (*work)());
 // Until there is no checker. Not with the lock.
 void wait_for_checker();
 
-// If one has ended, gives up whatever it held. For whoever has waited long for
-// these.
+// If one has ended, gives up whatever it held. For whoever has waited long.
 void clear_up_after_checker();
 
 bool is_checker();
