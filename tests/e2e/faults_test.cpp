@@ -185,11 +185,13 @@ TEST_F(Faults, KillAtAnyMomentLosesNoErrorThatWasOver) {
       1e-6 * std::stod(output_of("start=${EPOCHREALTIME/./}; " + command +
                                  " &> /dev/null; echo $((${EPOCHREALTIME/./} - start))"));
   std::mt19937 random(static_cast<unsigned>(testing::UnitTest::GetInstance()->random_seed()));
-  const std::string rest_of_script = " " + command + "; :";
+  const auto kill_after = [&](const std::string& delay) {
+    return shell("rm -rf trace; timeout --foreground --signal KILL " + delay + " " + command + "; :");
+  };
   size_t among_the_errors = 0;
   for (size_t turn = 0; turn < scaled(5, 1000); ++turn) {
     const std::string delay = std::to_string(1e-6 + std::uniform_real_distribution(0.0, whole_run)(random));
-    const Outcome run = shell("rm -rf trace; timeout --foreground --signal KILL " + delay + rest_of_script);
+    const Outcome run = kill_after(delay);
     const Outcome reported = shell("whofreed report --format json trace");
     SCOPED_TRACE("killed after " + delay + " s: " + run.err + reported.err);
     const size_t found = reported.out.empty() ? 0 : parse_report(reported.out).problems().size();
