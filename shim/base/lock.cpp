@@ -4,7 +4,6 @@
 #include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
 #include "shim/base/memory.h"
-#include "shim/checker/checker.h"
 
 namespace whofreed {
 
@@ -18,6 +17,7 @@ constexpr unsigned kSpins = 200;
 alignas(16) constinit std::array<char, kSideStackSize> side_stack{};
 constinit VectorState vectors;
 constinit bool keeps_vectors;
+constinit std::atomic<void (*)()> relief;
 constinit thread_local bool on_side_stack;
 
 bool try_lock() {
@@ -28,7 +28,7 @@ bool try_lock() {
 void wait_until_unlocked() {
   for (unsigned attempt = 0; fork_page.lock_holder.load(std::memory_order_relaxed) != 0; ++attempt) {
     attempt < kSpins ? spin_pause() : back_off(attempt - kSpins);
-    if (attempt > kSpins) clear_up_after_checker();
+    if (auto* const relieve = attempt > kSpins ? relief.load() : nullptr) relieve();
   }
 }
 
@@ -54,6 +54,8 @@ Lock::Lock() : is_outermost_(!holds_lock()) {
 Lock::~Lock() {
   if (is_outermost_) unlock();
 }
+
+void call_during_long_waits(void (*relieve)()) { relief = relieve; }
 
 void keep_vectors_aside() { keeps_vectors = true; }
 

@@ -24,6 +24,9 @@ bool holds_lock();
 // For a thread that has jumped out of the scope of its Lock.
 void unlock();
 
+// For a holder that can die alone.
+void call_during_long_waits(void (*relieve)());
+
 // From now on `aside` keeps the vector registers too, which the callers of a patched function may rely on.
 void keep_vectors_aside();
 

@@ -109,6 +109,7 @@ CheckerStart start_checker(void (*work)()) {
   const BlockedSignals blocked;
   if (!claim_checker()) return CheckerStart::Busy;
   reap_checker();
+  call_during_long_waits(clear_up_after_checker);
   checker_work = work;
   const int pid = !prepare_checker_memory()
                       ? -1

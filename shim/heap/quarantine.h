@@ -13,7 +13,7 @@ namespace whofreed {
 // nothing.
 //
 // Threads share one cap in bytes. Each may hold half of what the others leave, so there is always room for
-// another.
+// another. Once they are crowded none grows past an equal share: its heap would stay that large.
 class Quarantine {
  public:
   static constexpr size_t kSmallLength = 1024;
@@ -62,7 +62,7 @@ class Quarantine {
 
   // Its blocks stay out of reuse for good.
   void forget() {
-    for (Ring* ring : {&small_, &large_}) *ring = {.entries = ring->entries};
+    for (Ring* ring : {&small_, &large_}) *ring = {.entries = ring->entries, .mask = ring->mask};
   }
 
   [[nodiscard]] bool takes(size_t length) const { return length < length_limit_; }
@@ -93,8 +93,7 @@ class Quarantine {
   template <typename Visit>
   void for_each(Visit visit) const {
     for (const Ring* ring : {&small_, &large_}) {
-      for (uint64_t index = ring->removed; index < ring->added; ++index)
-        visit(ring->entries[index & index_mask_]);
+      for (uint64_t index = ring->removed; index < ring->added; ++index) visit(ring->at(index));
     }
   }
 
@@ -106,8 +105,7 @@ class Quarantine {
     for (const Ring* ring : {&small_, &large_}) {
       // Newest first, so as to stop where the thread has got to.
       for (uint64_t index = now(ring->added); index-- > now(ring->removed);) {
-        if (has_changed(Entry(ring->entries[index & index_mask_])) && index >= now(ring->removed))
-          return true;
+        if (has_changed(Entry(ring->at(index))) && index >= now(ring->removed)) return true;
       }
     }
     return false;
@@ -121,29 +119,34 @@ class Quarantine {
   // Long blocks have a ring of their own, so that a few of them do not push out thousands of short ones.
   struct Ring {
     Entry* entries;
+    uint64_t mask;  // grows as needed, so that a thread with a small share touches few pages
     uint64_t added;
     uint64_t removed;
     size_t bytes;
 
     [[nodiscard]] uint64_t size() const { return added - removed; }
+    [[nodiscard]] Entry& at(uint64_t index) const { return entries[index & mask]; }
+    void grow();
   };
 
-  [[gnu::always_inline]] Entry pop(Ring& ring) const {
-    const Entry& soon = ring.entries[(ring.removed + kPrefetchDistance) & index_mask_];
+  [[gnu::always_inline]] static Entry pop(Ring& ring) {
+    const Entry& soon = ring.at(ring.removed + kPrefetchDistance);
     __builtin_prefetch(pointer_to(soon.address()));
     __builtin_prefetch(pointer_to(soon.address() + soon.length() / 2));
     __builtin_prefetch(pointer_to(soon.address() + soon.length() - 1));
-    const Entry entry = ring.entries[ring.removed++ & index_mask_];
+    const Entry entry = ring.at(ring.removed++);
     ring.bytes -= entry.length();
     return entry;
   }
 
   template <typename Evict>
   [[gnu::always_inline]] bool admit_to(Ring& ring, const Entry& entry, Evict evict) {
-    if (ring.size() > index_mask_) [[likely]] {
+    if (ring.size() > largest_mask_) [[likely]] {
       evict(pop(ring));
+    } else if (ring.size() > ring.mask) {
+      ring.grow();
     }
-    ring.entries[ring.added++ & index_mask_] = entry;
+    ring.at(ring.added++) = entry;
     ring.bytes += entry.length();
     const bool is_due = ring.added % kReviewInterval == 0;
     if (held_bytes() > granted_ || is_due || (&ring == &large_ && has_surplus_of_long_blocks()))
@@ -169,7 +172,7 @@ class Quarantine {
 
   Ring small_{};
   Ring large_{};
-  uint64_t index_mask_ = 0;
+  uint64_t largest_mask_ = 0;
   size_t length_limit_ = 0;
   size_t granted_ = 0;
   uint64_t long_bytes_read_ = 0;

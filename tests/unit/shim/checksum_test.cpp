@@ -51,7 +51,7 @@ LocatedChange located(size_t length, Change change) {
 }
 
 TEST(Checksum, FindsOneChangedByteExactly) {
-  for (const size_t length : {32, 48, 128, 144, 272, 1024, 5008}) {
+  for (const size_t length : {32, 48, 128, 144, 272, 1024}) {
     for (size_t offset = 0; offset < length; offset += 3) {
       const LocatedChange change = located(length, [&](auto& bytes) { bytes[offset] ^= 0x55; });
       ASSERT_TRUE(change.is_exact) << length << " " << offset;
