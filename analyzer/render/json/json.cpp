@@ -114,8 +114,8 @@ std::string render_json(const Report& report, const Display& /*display*/) {
       {"suppressed", report.hidden().suppressed},
       {"filtered", report.hidden().filtered},
       {"suppressions", array_of(report.hidden().suppressions, suppression_json)},
-      {"findings", array_of(report.findings(), finding_json)}};
-  return text_of(json);
+      {"findings", Json::array()}};
+  return text_of(json, report.findings(), finding_json);
 }
 
 }  // namespace whofreed::report

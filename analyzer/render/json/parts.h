@@ -23,6 +23,29 @@ inline std::string text_of(const Json& json) {
   return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
+// The same, with `items` in the last empty array of `frame`. A tree of them all would take ten times their
+// text.
+template <typename Items, typename Convert>
+std::string text_of(const Json& frame, const Items& items, Convert convert) {
+  std::string outer = text_of(frame);
+  if (items.empty()) return outer;
+  const size_t gap = outer.rfind("[]") + 1;
+  const size_t line = outer.rfind('\n', gap);
+  const std::string new_line = outer.substr(line, outer.find('"', line) - line);
+  std::string text = outer.substr(0, gap);
+  for (const auto& item : items) {
+    const std::string lines = text_of(convert(item));
+    for (size_t start = 0, end = 0; start < lines.size(); start = end + 1) {
+      end = lines.find('\n', start);
+      text.append(new_line).append("  ").append(lines, start, end - start);
+    }
+    text += ',';
+  }
+  text.pop_back();
+  text.append(new_line).append(outer, gap);
+  return text;
+}
+
 template <typename Items, typename Convert>
 inline Json array_of(const Items& items, Convert convert) {
   Json array = Json::array();

@@ -183,11 +183,12 @@ std::string render_sarif(const Report& report, const Display& display) {
       {"tool", {{"driver", {{"name", "whofreed"}, {"version", WHOFREED_VERSION}, {"rules", rules}}}}},
       {"originalUriBaseIds", {{kSourceRoot, {{"uri", "file://" + uri_path(root)}}}}},
       {"invocations", Json::array({invocation_json(report)})},
-      {"results", array_of(report.findings(), [&](const Finding& finding) { return results.of(finding); })},
+      {"results", Json::array()},
       {"properties", {{"suppressed", report.hidden().suppressed}, {"filtered", report.hidden().filtered}}}};
   return text_of({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                   {"version", "2.1.0"},
-                  {"runs", Json::array({run})}});
+                  {"runs", Json::array({run})}},
+                 report.findings(), [&](const Finding& finding) { return results.of(finding); });
 }
 
 }  // namespace whofreed::report
