@@ -117,7 +117,11 @@ void add_gaps(const Process& process, Remarks& remarks) {
   add_if(has_gap(process, trace::kGpuUnhooked), "some GPU functions, which could not be hooked");
   add_if(has_gap(process, trace::kOnlyChosen), "the programs that --only leaves out");
   add_if(has_gap(process, trace::kNoLeakScan),
-         "leaks on the heap: ptrace could not stop the threads, or not every free is seen");
+         fmt::format("leaks on the heap{}: ptrace could not stop the threads, one was inside realloc, or not "
+                     "every free is seen",
+                     process.record.leak_scans > 0 ? ", in some of the searches" : ""));
+  add_if(process.record.heap == trace::Heap::Foreign && process.record.leak_scans > 0,
+         "leaked blocks that the program's own allocator still points to from its caches, which may be many");
   add_if(process.record.leaks != 0 && process.record.leak_scans == 0 &&
              !has_gap(process, trace::kNoLeakScan) && process.ending.how != Ending::How::Exec,
          ended ? "leaks: the process ended without the exit at which they are searched for"
@@ -125,7 +129,7 @@ void add_gaps(const Process& process, Remarks& remarks) {
   add_if(has_gap(process, trace::kNoChecker),
          "some snapshots: the process that takes them could not be started");
   add_if(has_gap(process, trace::kChildUnrecorded),
-         "forked children that could not write a trace: the disk was full, or the folder out of their reach");
+         "children that could not write a trace: the disk was full, or the folder out of their reach");
   add_if(has_gap(process, trace::kHistoryCut), "part of the history, whose events could not be written");
   add_if(process.gpu.is_used(),
          "what kernels do with memory, and how long they run: all times are the host's");

@@ -44,6 +44,12 @@ sighandler_t set_handler(SignalFunction& next, int number, sighandler_t handler,
 }  // namespace
 
 WHOFREED_HOOK int sigaction(int number, const Action* action, Action* previous) noexcept {
+  Action open_to_faults;
+  if (has_guard_rules && action != nullptr) {
+    open_to_faults = *action;
+    sigdelset(&open_to_faults.sa_mask, SIGSEGV);
+    action = &open_to_faults;
+  }
   if (!is_fatal_signal(number)) return next_sigaction(number, action, previous);
   ensure_started();
   return exchange_fatal_action(number, action, previous);

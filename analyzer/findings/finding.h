@@ -103,6 +103,7 @@ struct Rerun {
   std::string folder;              // where to run it; empty if that is not known
   bool needs_launcher = false;     // the command is a rank's, whose launcher was not recorded
   bool was_guarded = false;        // this run had the same rule
+  bool misaligns = false;          // it gives the site's blocks less alignment than malloc promises
 };
 
 // One bug. The facts, process and events are those of its first occurrence, the rest sums up all of them.

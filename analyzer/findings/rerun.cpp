@@ -69,8 +69,10 @@ Rerun rerun_of(const Finding& finding, const Start& start) {
   add({std::string(kCommandName), is_job ? "mpirun" : rerun.needs_launcher ? "record" : "run"});
   add(options_without_guards(process.options));
   add({"--guard", rerun.guard});
-  if (const uint64_t alignment = guard_alignment(finding); alignment != kGuardAlignment)
+  if (const uint64_t alignment = guard_alignment(finding); alignment != kGuardAlignment) {
     add({"--guard-align", std::to_string(alignment)});
+    rerun.misaligns = true;
+  }
   Words command = start.launch != nullptr ? start.launch->command : start.first->command;
   if (is_job) {
     if (command.front() != "mpirun") add({"--launcher", command.front()});

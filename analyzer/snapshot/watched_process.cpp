@@ -80,7 +80,10 @@ WatchedProcess::WatchedProcess(pid_t pid)
       throw std::runtime_error(fmt::format("the trace of process {} is gone: {}", pid, path));
   }
   if (library_.empty())
-    throw std::runtime_error(fmt::format("process {} is not watched; start it with `whofreed record`", pid));
+    throw std::runtime_error(
+        fmt::format("process {} is not watched; start it with `whofreed record`, or give the pid of the "
+                    "program that `whofreed run` started",
+                    pid));
 }
 
 bool WatchedProcess::is_running() const { return start_ticks(thread_) == start_ticks_; }

@@ -22,11 +22,31 @@ struct alignas(kCacheLine) Region {
 
 constinit std::atomic<Region*> current_region;
 
+// Left to itself, the kernel would put the program's next large block right below, to run over into these
+// pages. This is only a hint: far below the libraries, and as random as they are.
+uintptr_t distant_place(size_t size) {
+  constexpr uintptr_t kDistance = uintptr_t{256} << 30;
+  constexpr uintptr_t kReach = uintptr_t{64} << 30;
+  static constinit std::atomic<uintptr_t> used;
+  const uintptr_t start = round_down(address_of(&used), kHugePage) - kDistance;
+  if (start > address_of(&used)) return 0;
+  const uintptr_t offset = used.fetch_add(round_up(size, kPageSize), std::memory_order_relaxed);
+  if (offset == 0)
+    kernel(SYS_mmap, start - kPageSize, kPageSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return start + offset % kReach;
+}
+
 }  // namespace
 
+void fence_off_first_thread() {
+  // As long as the shortest block that glibc maps, so that it lands where that would.
+  constexpr size_t kLength = size_t{128} << 10;
+  kernel(SYS_mmap, 0, kLength, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
+
 void* map_memory(size_t size, int protection, int flags, int file, uint64_t offset, uintptr_t fixed) {
-  const long pages =
-      kernel(SYS_mmap, fixed, size, protection, flags | (fixed != 0 ? MAP_FIXED : 0), file, offset);
+  const long pages = kernel(SYS_mmap, fixed != 0 ? fixed : distant_place(size), size, protection,
+                            flags | (fixed != 0 ? MAP_FIXED : 0), file, offset);
   if (pages < 0) return nullptr;
   claim_pages(pages, size);
   return pointer_to(pages);

@@ -37,7 +37,11 @@ void store(uintptr_t address, T value) {
   std::memcpy(pointer_to(address), &value, sizeof value);
 }
 
-// mmap at an address of the kernel's choice, or at `fixed`. Null on failure.
+// Once. Keeps a large block's overrun from the thread-local storage that the loader has just mapped, without
+// which no crash can be recorded.
+void fence_off_first_thread();
+
+// mmap away from the program's blocks, or at `fixed`. Null on failure.
 void* map_memory(size_t size, int protection, int flags, int file = -1, uint64_t offset = 0,
                  uintptr_t fixed = 0);
 

@@ -34,7 +34,7 @@ constinit uintptr_t checker_thread_pointer;
 constinit size_t checker_tls_size;
 constinit thread_local Landing* landing;
 
-void end_checker() { kernel(SYS_exit, 0); }
+void end_checker() { kernel(SYS_exit_group, 0); }
 
 // The signal also comes when just the thread that started the checker has ended.
 void end_if_orphaned(int /*signal*/) {
@@ -99,6 +99,16 @@ void reap_checker() {
   fork_page.realloc_gate &= ForkPage::kOneSearch - 1;
 }
 
+// A table of descriptors that has been parted with cannot be shared again, so that is left to a thread. It
+// borrows the stack and the thread-local storage while this one waits.
+template <typename Work>
+[[gnu::noinline]] bool run_in_thread(int flags, Work work) {
+  constexpr size_t kOwnFrames = 4096;
+  return clone([](void* context) { return (*static_cast<Work*>(context))(), 0; },
+               pointer_to(round_down(address_of(__builtin_frame_address(0)) - kOwnFrames, 16)),
+               flags | CLONE_VM | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK | CLONE_UNTRACED, &work) >= 0;
+}
+
 bool claim_checker() { return fork_page.has_checker == 0 && fork_page.has_checker.exchange(1) == 0; }
 
 }  // namespace
@@ -144,6 +154,19 @@ void wait_for_checker() {
     fork_page.has_checker = 0;
     return;
   }
+}
+
+void run_with_own_descriptors(Descriptors copied, void (*work)()) {
+  constexpr long kCloseRange = 436;  // Linux 5.9
+  constexpr unsigned kUnshare = 2;
+  bool is_done = false;
+  if (copied == Descriptors::Standard) {
+    run_in_thread(CLONE_FILES, [&] {
+      is_done = kernel(kCloseRange, STDERR_FILENO + 1, UINT32_MAX, kUnshare) == 0;
+      if (is_done) work();
+    });
+  }
+  if (!is_done && !run_in_thread(0, work)) note_gap(trace::kNoChecker);
 }
 
 bool is_checker() { return thread_pointer() == checker_thread_pointer; }

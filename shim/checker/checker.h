@@ -6,6 +6,7 @@
 // functions. /proc/self is not the program, whose pid is fork_page.pid. It ends when the program does.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 namespace whofreed {
@@ -20,6 +21,13 @@ void wait_for_checker();
 
 // If one has ended, gives up whatever it held. For whoever has waited long.
 void clear_up_after_checker();
+
+enum class Descriptors : uint8_t { Standard, All };
+
+// Only in the checker, and for whatever opens a file while the program runs: a program with one thread counts
+// on the numbers that it will get. `work` has copies of the program's descriptors, which stay open for that
+// long.
+void run_with_own_descriptors(Descriptors copied, void (*work)());
 
 bool is_checker();
 

@@ -2,6 +2,8 @@
 // is there, and keeps others out meanwhile.
 #pragma once
 
+#include <csignal>
+
 #include "shim/process/settings.h"
 
 namespace whofreed::leaks {
@@ -17,6 +19,9 @@ class ReallocPass {
   ~ReallocPass() {
     if (options.leaks) leave();
   }
+
+  // For a signal that ends the program. True if this thread is inside, and will raise it again on leaving.
+  static bool put_off_until_end(const siginfo_t& signal);
 
  private:
   static void enter();

@@ -3,6 +3,7 @@
 #include "common/libraries.h"
 #include "shim/base/lock.h"
 #include "shim/base/word_map.h"
+#include "shim/heap/backend.h"
 #include "shim/threads/thread_table.h"
 
 namespace whofreed::leaks {
@@ -41,9 +42,11 @@ bool is_mpis_block(Actor allocated) {
   return kind == kMpisSite;
 }
 
-bool is_loaders_block(Actor allocated) {
+bool is_runtimes_block(Actor allocated) {
   const Module* caller = calling_module(allocated.site);
-  return caller != nullptr && is_in_loader(caller->start);
+  return caller != nullptr &&
+         (is_in_loader(caller->start) || (!backend.pads() && backend.library() != &libc_object() &&
+                                          caller == module_of(*backend.library())));
 }
 
 const Module* calling_module(SiteId site) {

@@ -60,7 +60,7 @@ void set_counts(uint64_t ref, trace::Usage lost) {
 }
 
 void record_leak(const SiteLeak& leak, trace::Moment moment) {
-  const bool is_shown = leak.allocator == &heap ? !is_loaders_block(leak.first.allocated)
+  const bool is_shown = leak.allocator == &heap ? !is_runtimes_block(leak.first.allocated)
                                                 : leak.lost.blocks >= kFewestLostHandles;
   const uint64_t key = key_of(leak.first, leak.is_indirect);
   if (const uint64_t known = finding_by_leak.find(key); known != 0)

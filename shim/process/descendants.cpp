@@ -8,6 +8,8 @@
 #include <cstring>
 #include <span>
 
+#include "shim/base/fork_page.h"
+#include "shim/base/kernel.h"
 #include "shim/base/lock.h"
 #include "shim/base/memory.h"
 #include "shim/loader/dynamic_section.h"
@@ -15,6 +17,7 @@
 #include "shim/loader/symbols.h"
 #include "shim/process/settings.h"
 #include "shim/process/start.h"
+#include "shim/record/process_record.h"
 
 namespace whofreed {
 namespace {
@@ -99,6 +102,10 @@ ChildEnvironment::ChildEnvironment(char* const* given) : given_(given) {
     if (sets(entry, kLaunchVariable)) lacks_launch_ = false;
   }
   lacks_shim_ = preload_ == nullptr || strstr(preload_, "libwhofreed") == nullptr;
+  // It will have no way to say so itself.
+  if (fork_page.started && !is_idle &&
+      kernel(SYS_faccessat, AT_FDCWD, destination.folder.c_str(), W_OK) == -EACCES)
+    note_loss(trace::kChildUnrecorded);
   // After chroot, the loader would complain in the program's name.
   if (shim_path.empty() || (lacks_shim_ && access(shim_path.data(), R_OK) != 0))
     lacks_shim_ = lacks_launch_ = false;

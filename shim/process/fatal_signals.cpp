@@ -6,6 +6,7 @@
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
 #include "shim/guard/access.h"
+#include "shim/leaks/realloc_gate.h"
 #include "shim/loader/modules.h"
 #include "shim/loader/symbols.h"
 #include "shim/process/crash.h"
@@ -19,8 +20,10 @@ namespace {
 using Action = struct sigaction;
 
 constexpr std::array kCrashSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
-// What a user, a launcher or a scheduler sends. The shim handles these only in place of their default action.
-constexpr std::array kTerminationSignals{SIGHUP, SIGINT, SIGTERM, SIGXCPU};
+// What a user, a launcher, a scheduler or a closed pipe sends. The shim handles these only in place of their
+// default action.
+constexpr std::array kTerminationSignals{SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGXCPU,
+                                         SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2};
 
 constinit Next<int(int, const Action*, Action*)> next_sigaction("sigaction");
 constinit std::array<Action, SIGXCPU + 1> program_actions{};
@@ -71,7 +74,7 @@ void die(int number, siginfo_t* info) {
 void on_fatal_signal(int number, siginfo_t* info, void* context) {
   const auto& interrupted = *static_cast<const ucontext_t*>(context);
   if (is_among(number, kTerminationSignals)) {
-    if (is_init()) return;
+    if (is_init() || leaks::ReallocPass::put_off_until_end(*info)) return;
     record_termination(number, is_sent_by_another_process(*info) ? info->si_pid : 0, interrupted);
     return die(number, info);
   }

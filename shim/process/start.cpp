@@ -86,6 +86,7 @@ void set_up() {
   find_loader();
   notice_forks();
   if (is_idle) return;
+  fence_off_first_thread();
   write_legend();
   Quarantine::set_cap(options.quarantine_bytes);
   load_guard_rules();

@@ -26,30 +26,39 @@ namespace {
 constinit trace::Snapshots unrecorded_snapshots;
 constinit std::atomic<uint32_t> suspensions{1};
 constinit uint64_t next_due;
+constinit uint64_t started_at;
+constinit uint32_t request_in_hand;
 
 uint32_t requests_so_far() { return std::atomic_ref(snapshots->requested).load(); }
 bool is_answered() { return std::atomic_ref(snapshots->answered).load() == requests_so_far(); }
 
-void take_snapshot() {
-  const uint32_t request = requests_so_far();
-  const uint64_t now = wall_clock();
+void check_and_record() {
   trace::Snapshots& record = *snapshots;
-  std::atomic_ref(record.noticed).store(request);
   check_blocks_of_running_program();
   take_census(record.taken == 0);
-  if (options.leaks) search_for_leaks(trace::Moment::Snapshot);
   aside([&] {
     refresh_thread_names();
     update_owner_frees();
     flush_history();
-    if (record.taken++ == 0) record.first_at = record.latest_at = now;
-    record.previous_at = std::exchange(record.latest_at, now);
-    record.latest_time = wall_clock() - now;
+    if (record.taken++ == 0) record.first_at = record.latest_at = started_at;
+    record.previous_at = std::exchange(record.latest_at, started_at);
+    record.latest_time = wall_clock() - started_at;
     flush_trace(Flush::Everything);
-    std::atomic_ref(record.answered).store(request);
+    std::atomic_ref(record.answered).store(request_in_hand);
     flush_trace(Flush::NewRecords);
   });
   abort_if_asked();
+}
+
+void take_snapshot() {
+  request_in_hand = requests_so_far();
+  started_at = wall_clock();
+  std::atomic_ref(snapshots->noticed).store(request_in_hand);
+  if (options.leaks)
+    run_with_own_descriptors(Descriptors::All, [] { search_for_leaks(trace::Moment::Snapshot); });
+  run_with_own_descriptors(Descriptors::Standard, check_and_record);
+  // Also if that could not run.
+  std::atomic_ref(snapshots->answered).store(request_in_hand);
 }
 
 void take_requested_snapshots() {
