@@ -22,9 +22,9 @@ constexpr size_t kDefaultMapCount = 65530;
 
 // What the regions use of one thing that can run out.
 struct Budget {
-  size_t limit;
-  size_t live;
-  size_t freed;
+  size_t limit = 0;
+  size_t live = 0;
+  size_t freed = 0;
 
   [[nodiscard]] bool has_room_for(size_t more) const { return live + freed + more <= limit; }
   // In the last quarter, each halving of what is left halves the share of blocks that is guarded. So some

@@ -68,7 +68,7 @@ long ask_residence(AddressRange& pages, std::span<PageRun> room) {
 
 }  // namespace
 
-TouchedPages::TouchedPages() : page_map_("/proc/thread-self/pagemap", O_RDONLY), way_(Way::Query) {
+TouchedPages::TouchedPages() : page_map_("/proc/thread-self/pagemap", O_RDONLY) {
   if (!page_map_.is_open()) {
     // Pages in swap would pass for untouched.
     way_ =

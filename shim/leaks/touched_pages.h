@@ -44,7 +44,7 @@ class TouchedPages {
   long read_page_map(AddressRange& pages, bool is_shared, std::span<PageRun> room) const;
 
   File page_map_;
-  Way way_;
+  Way way_ = Way::Query;
 };
 
 }  // namespace whofreed::leaks

@@ -46,7 +46,8 @@ def time_leak_search(build: pathlib.Path, runs: int) -> None:
              "whofreed": (record, [*record, "--leaks"])}
     rows = []
     for name, ways in tools.items():
-        turns = [[wall_seconds([*way, f"{build}/tests/bench/holder"]) for way in ways] for _ in range(runs * 3)]
+        turns = [[wall_seconds([*way, f"{build}/tests/bench/holder"]) for way in ways]
+                 for _ in range(runs * 3)]
         without, searching = (median(times) * 1000 for times in zip(*turns))
         rows.append([name, *(f"{value:.0f}" for value in (without, searching, searching - without))])
     print_table("A search for leaks among a million blocks, in ms", ["", "without", "with", "added"], rows)

@@ -1,4 +1,4 @@
-"""Judges the JSON report of an item, by the comments in its script. usage: judge.py SCRIPT REPORT
+"""Judges the JSON report of an item, by the comments in its script. usage: judge_item.py SCRIPT REPORT
 
 `# watches: NAME...` are programs whose allocations must have been seen.
 `# provokes: KIND TEXT` is a finding that is caused on purpose, in a process with TEXT in its command line.
