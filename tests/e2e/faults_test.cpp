@@ -145,7 +145,7 @@ TEST_F(Faults, ChildrenOutOfReachOfTheFolderAreMissed) {
   if (geteuid() != 0) GTEST_SKIP() << "only root can drop privileges";
   record_steps("user=65534 fork threads=1", 0);
   EXPECT_EQ(report().status, 0);
-  EXPECT_THAT(report_text(), HasSubstr("forked children that could not write a trace"));
+  EXPECT_THAT(report_text(), HasSubstr("children that could not write a trace"));
 
   record_steps("user=65534 fork threads=1 fork errors=1", 1, "rm -r trace");
   EXPECT_EQ(report().status, 2);

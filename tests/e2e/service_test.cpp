@@ -54,10 +54,12 @@ TEST_F(Service, IsCheckedRegularlyWhileIdle) {
 TEST_F(Service, GoesOnWhereverItsCheckerIsKilled) {
   // A search for leaks holds the library's lock for most of its time.
   EXPECT_EQ(output_of(start_service("--leaks --check-every 1ms", "allocate") + R"(
+    is_gone() { ! grep -qs '^State:.[RSD]' /proc/${checker% }/task/*/status; }
     for turn in {1..10}; do
       whofreed snapshot --timeout 20 $pid > /dev/null
       sleep 0.00$RANDOM
       checker=$(cat /proc/$pid/task/$pid/children); kill -KILL $checker
+      await is_gone
       tell g
     done
     echo "$answer")"),
