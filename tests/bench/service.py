@@ -12,7 +12,7 @@ SCRIPT = pathlib.Path(__file__).resolve().parent / "workloads" / "documents.lua"
 
 def time_guard(build: pathlib.Path, runs: int) -> None:
     record = [f"{build}/bin/whofreed", "record"]
-    ways: dict[str, Command] = {"default": [], "`--guard size=4096`": ["--guard", "size=4096"],
+    ways: dict[str, Command] = {"default": [], "`--guard size=472`": ["--guard", "size=472"],
                                 "`--guard function=fopen64`": ["--guard", "function=fopen64"]}
     turns = [[sample([*record, *options, "lua5.4", str(SCRIPT)]).cpu_seconds for options in ways.values()]
              for _ in range(runs * 3)]
