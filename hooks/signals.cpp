@@ -35,6 +35,11 @@ sighandler_t set_handler(SignalFunction& next, int number, sighandler_t handler,
   if (!is_fatal_signal(number) || handler == SIG_ERR) return next(number, handler);
   ensure_started();
   Action action{};
+  // Only glibc knows what siginterrupt has asked for.
+  if (is_installed_unchanged(number, handler)) {
+    exchange_fatal_action(number, nullptr, &action);
+    return next(number, handler) != SIG_ERR ? action.sa_handler : SIG_ERR;
+  }
   action.sa_handler = handler;
   action.sa_flags = static_cast<int>(flags);
   if ((flags & SA_NODEFER) == 0) sigaddset(&action.sa_mask, number);

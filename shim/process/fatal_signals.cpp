@@ -113,6 +113,12 @@ bool is_fatal_signal(int number) {
   return is_among(number, kCrashSignals) || is_among(number, kTerminationSignals);
 }
 
+bool is_installed_unchanged(int number, void (*handler)(int)) {
+  Action action{};
+  action.sa_handler = handler;
+  return is_among(number, kTerminationSignals) && handler != SIG_DFL && !is_shims(action);
+}
+
 int exchange_fatal_action(int number, const Action* action, Action* previous) {
   const bool is_unwatched = is_idle || is_vfork_child();
   const Action wanted = action != nullptr ? *action : Action{};

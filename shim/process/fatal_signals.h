@@ -12,6 +12,9 @@ void watch_fatal_signals();
 
 bool is_fatal_signal(int number);
 
+// Whether the shim stays out of the way of this handler.
+bool is_installed_unchanged(int number, void (*handler)(int));
+
 // sigaction as the program must see it, for a fatal signal.
 int exchange_fatal_action(int number, const struct sigaction* action, struct sigaction* previous);
 
