@@ -30,6 +30,7 @@ class Elsewhere : public AwayFromHome {
   // Runs `script` with a debuginfod server on loopback, which has the files in served/ and logs to `asked`.
   std::string with_server(const std::string& script) {
     return unwrapped(output_of(R"(
+      rm -f port
       python3 -u -m http.server 0 --bind 127.0.0.1 --directory served > port 2> asked &
       await grep -q 'port [0-9]' port
       export SERVER=http://127.0.0.1:$(grep -oP 'port \K[0-9]+' port) DEBUGINFOD_CACHE_PATH=$PWD/cache
