@@ -1,5 +1,6 @@
 #include "shim/gpu/release.h"
 
+#include "shim/base/kernel.h"
 #include "shim/buffers/in_flight.h"
 #include "shim/gpu/blocks.h"
 #include "shim/gpu/statuses.h"
@@ -22,6 +23,19 @@ bool counts_references(const GpuAllocator& allocator) {
 
 // A mapping starts where its reservation does, and a registration where the program's own block does.
 bool lies_over_others(Memory memory) { return memory == Memory::Mapped || memory == Memory::Registered; }
+
+// The calls that have won their block, or are about to try, and have not returned from the runtime.
+constinit std::array<std::atomic<uint32_t>, 256> releases_under_way{};
+
+std::atomic<uint32_t>& under_way_at(uintptr_t address) {
+  return releases_under_way[address * kGoldenRatio / (UINT64_MAX / releases_under_way.size() + 1)];
+}
+
+// Of racing frees, the runtime must reject the same ones as the ledger. Its first may take long, though.
+void let_first_release_end(uintptr_t address) {
+  constexpr unsigned kPatience = 5000;
+  for (unsigned attempt = 0; attempt < kPatience && under_way_at(address) != 0; ++attempt) back_off(attempt);
+}
 
 }  // namespace
 
@@ -46,10 +60,13 @@ void Release::begin(const Call& call, Vendor& vendor, const ReleaseRule& rule, u
   vendor_ = &vendor;
   address_ = address;
   site_ = call.actor().site;
+  ++under_way_at(address);
   bool is_claimed = claim(call, vendor.allocator(rule.own));
   for (auto* other = vendor.allocators.begin(); !is_claimed && other != vendor.allocators.end(); ++other)
     is_claimed = rule.others.contains(other->memory) && claim(call, *other);
-  if (!is_claimed) return inspect(call, rule);
+  if (!is_claimed || case_ != Case::Freed) --under_way_at(address);
+  if (!is_claimed) inspect(call, rule);
+  if (case_ == Case::NotLive && found_.block.is_freed()) let_first_release_end(address);
   if (case_ != Case::Freed) return;
   report_free_in_flight(call, *found_.allocator, found_.block);
   if ((found_.block.flags & kHoldsBlocks) != 0) end_blocks_in(call, found_.block);
@@ -113,6 +130,7 @@ bool Release::end(Call& call, int status) {
   const bool has_freed = !is_failure(status);
   switch (case_) {
     case Case::Freed:
+      --under_way_at(address_);
       if (has_freed) {
         finish_block(call, own_allocator(), found_.block);
       } else {
