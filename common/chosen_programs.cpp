@@ -1,14 +1,14 @@
 #include "common/chosen_programs.h"
 
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
+#include "common/elf/paths.h"
 #include "common/options.h"
 #include "common/process_status.h"
+#include "common/scanning.h"
+#include "common/system_calls.h"
 
 namespace whofreed {
 namespace {
@@ -18,11 +18,6 @@ constexpr std::string_view kInterpreters =
     "sh;ash;bash;dash;ksh;zsh;csh;tcsh;python;python[0-9]*;pypy*;perl;perl[0-9]*;ruby*;node;nodejs;lua*;php*;"
     "tclsh*;julia;java";
 
-std::string_view after_last_slash(std::string_view path) {
-  path.remove_prefix(path.rfind('/') + 1);
-  return path;
-}
-
 std::string_view without_leading_dots(std::string_view path) {
   while (path.starts_with("./") || path.starts_with("../")) path.remove_prefix(path.find('/') + 1);
   return path;
@@ -31,15 +26,15 @@ std::string_view without_leading_dots(std::string_view path) {
 Path from_the_root(std::string_view path) {
   if (path.starts_with('/')) return Path(path);
   std::array<char, PATH_MAX> current{};
-  syscall(SYS_getcwd, current.data(), current.size());
-  if (path.starts_with("./")) path.remove_prefix(2);
+  kernel(SYS_getcwd, current.data(), current.size());
+  consume(path, "./");
   return Path(current.data(), current[1] != '\0' ? "/" : "", path);
 }
 
-// Zeroed if there is no such file. A raw call, since glibc 2.28 has no symbol for stat.
+// Zeroed if there is no such file.
 struct stat status_of(const Path& path) {
   struct stat status {};
-  syscall(SYS_newfstatat, AT_FDCWD, path.c_str(), &status, 0);
+  kernel(SYS_newfstatat, AT_FDCWD, path.c_str(), &status, 0);
   return status;
 }
 
@@ -57,20 +52,14 @@ bool names_file(std::string_view item, const Path& path) {
   if (path.view().ends_with(pattern.view())) return true;
   if (item.find('/') != std::string_view::npos)
     return fnmatch(Path('*', pattern.view()).c_str(), path.c_str(), 0) == 0;
-  return fnmatch(pattern.c_str() + 1, after_last_slash(path.view()).data(), 0) == 0;
-}
-
-std::string_view take_word(std::string_view& words) {
-  const std::string_view word(words.data(), std::min(words.find('\0'), words.size()));
-  words.remove_prefix(std::min(word.size() + 1, words.size()));
-  return word;
+  return fnmatch(pattern.c_str() + 1, elf::file_name_of(path.view()).data(), 0) == 0;
 }
 
 // The first of an interpreter's arguments that is a file, or Python's module. Empty for code given in place.
 std::string_view script_in(std::string_view arguments) {
   while (!arguments.empty()) {
-    const std::string_view word = take_word(arguments);
-    if (word == "-m") return take_word(arguments);
+    const std::string_view word = take_until(arguments, '\0');
+    if (word == "-m") return take_until(arguments, '\0');
     if (word.starts_with('-') && !word.starts_with("--") && word.ends_with('c')) break;
     if (S_ISREG(status_of(Path(word)).st_mode)) return word;
   }
@@ -94,7 +83,7 @@ bool is_chosen_process(std::string_view only) {
   const auto* executed = reinterpret_cast<const char*>(getauxval(AT_EXECFN));  // NOLINT(*-int-to-ptr)
   std::array<char, PATH_MAX> command{};
   std::string_view arguments = read_process_file(getpid(), "cmdline", command);
-  const std::string_view name = take_word(arguments);
+  const std::string_view name = take_until(arguments, '\0');
   return is_chosen_file(only, executable) || is_chosen_file(only, executed != nullptr ? executed : "") ||
          is_chosen_file(only, name) ||
          (is_chosen_file(kInterpreters, executable) && is_chosen_file(only, script_in(arguments)));

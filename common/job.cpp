@@ -1,9 +1,6 @@
 #include "common/job.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <ctime>
 
@@ -11,6 +8,7 @@
 #include "common/environment.h"
 #include "common/process_status.h"
 #include "common/rank.h"
+#include "common/system_calls.h"
 
 namespace whofreed {
 namespace {
@@ -78,17 +76,10 @@ bool is_started_by_systemd() {
   return is_set("INVOCATION_ID") && variable("SYSTEMD_EXEC_PID") == FixedText<16>(getpid()).view();
 }
 
-// Raw calls, since open is a cancellation point and this may run inside malloc.
-long open_claim(const Path& path, int flags) {
-  return syscall(SYS_openat, AT_FDCWD, path.c_str(), flags | O_CLOEXEC | O_NOFOLLOW, 0600);
-}
-
 bool was_made_long_before(const Path& path, uint64_t start_ticks) {
-  const long file = open_claim(path, O_RDONLY | O_CREAT);
-  if (file < 0) return false;
+  const File file(path.c_str(), O_RDONLY | O_CREAT | O_NOFOLLOW);
   struct stat status {};
-  syscall(SYS_fstat, file, &status);
-  syscall(SYS_close, file);
+  if (kernel(SYS_fstat, file.descriptor(), &status) != 0) return false;
   timespec since_boot{};
   clock_gettime(CLOCK_BOOTTIME, &since_boot);
   const time_t age = since_boot.tv_sec - static_cast<time_t>(start_ticks) / sysconf(_SC_CLK_TCK);
@@ -97,13 +88,15 @@ bool was_made_long_before(const Path& path, uint64_t start_ticks) {
 
 // Only one host's processes append to the file, so that is atomic on a network file system too.
 bool is_first_to_sign(const Path& path, std::string_view signature) {
-  const long file = open_claim(path, O_RDWR | O_CREAT | O_APPEND);
-  if (file < 0) return true;
+  const File file(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW);
   std::array<char, 64> first{};
-  const auto read_first = [&] { return syscall(SYS_pread64, file, first.data(), signature.size(), 0) > 0; };
-  const bool is_signed =
-      read_first() || (syscall(SYS_write, file, signature.data(), signature.size()) > 0 && read_first());
-  syscall(SYS_close, file);
+  const auto read_first = [&] {
+    return kernel(SYS_pread64, file.descriptor(), first.data(), signature.size(), 0) > 0;
+  };
+  const auto sign = [&] {
+    return kernel(SYS_write, file.descriptor(), signature.data(), signature.size()) > 0;
+  };
+  const bool is_signed = read_first() || (sign() && read_first());
   return !is_signed || signature == first.data();
 }
 

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "common/elf/paths.h"
+
 namespace whofreed {
 namespace {
 
 // Whether the file is a shared library whose name starts with one of `stems`, and then with one of `joints`
 // if there are any.
 bool is_named(std::string_view path, std::initializer_list<std::string_view> stems, std::string_view joints) {
-  path.remove_prefix(path.rfind('/') + 1);
+  path = elf::file_name_of(path);
   return path.find(".so") != std::string_view::npos &&
          std::any_of(stems.begin(), stems.end(), [&](std::string_view stem) {
            return path.starts_with(stem) &&

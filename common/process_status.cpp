@@ -1,11 +1,9 @@
 #include "common/process_status.h"
 
-#include <fcntl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <cstdlib>
 #include <cstring>
+
+#include "common/system_calls.h"
 
 namespace whofreed {
 
@@ -25,13 +23,8 @@ ProcessStatus process_status(int pid) {
 }
 
 std::string_view read_process_file(int pid, std::string_view file, std::span<char> buffer) {
-  // Raw calls, since open and read are cancellation points and this may run inside malloc.
-  const long opened =
-      syscall(SYS_openat, AT_FDCWD, FixedText<48>("/proc/", pid, '/', file).c_str(), O_RDONLY | O_CLOEXEC);
-  if (opened < 0) return {};
-  const long length = syscall(SYS_read, opened, buffer.data(), buffer.size());
-  syscall(SYS_close, opened);
-  return {buffer.data(), static_cast<size_t>(std::max(length, 0L))};
+  const File opened(FixedText<48>("/proc/", pid, '/', file).c_str(), O_RDONLY);
+  return {buffer.data(), opened.read(buffer)};
 }
 
 }  // namespace whofreed

@@ -3,36 +3,22 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 
 #include "common/environment.h"
 #include "common/options.h"
 #include "common/process_status.h"
+#include "common/scanning.h"
 
 namespace whofreed {
 namespace {
 
 using trace::RankSource;
 
-// Reads a number from the front of `text`.
-template <typename Number>
-bool take_number(std::string_view& text, Number& number) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  text = {end, text.end()};
-  return error == std::errc{};
-}
-
-bool take(std::string_view& text, char separator) {
-  if (!text.starts_with(separator)) return false;
-  text.remove_prefix(1);
-  return true;
-}
-
 // -1 for anything but a number that could be a rank.
 int32_t count_in(std::string_view text) {
   int32_t number = -1;
-  return take_number(text, number) && text.empty() ? std::max(number, -1) : -1;
+  return parse_number(text, number) ? std::max(number, -1) : -1;
 }
 
 struct Launcher {
@@ -113,9 +99,9 @@ Lineage::Text Lineage::text() const {
 Lineage Lineage::parse(std::string_view text) {
   Lineage lineage;
   uint16_t source = 0;
-  bool is_whole = take_number(text, lineage.rank_.number);
+  bool is_whole = consume_number(text, lineage.rank_.number);
   const auto next = [&](auto& number) {
-    is_whole = is_whole && take(text, ',') && take_number(text, number);
+    is_whole = is_whole && consume(text, ",") && consume_number(text, number);
   };
   next(lineage.rank_.world_size);
   next(source);
@@ -142,11 +128,11 @@ bool RankList::for_each_range(Visit visit) const {
   std::string_view rest = text_;
   do {
     int32_t first = 0;
-    if (!take_number(rest, first) || first < 0) return false;
+    if (!consume_number(rest, first) || first < 0) return false;
     int32_t last = first;
-    if (take(rest, '-') && (!take_number(rest, last) || last < first)) return false;
+    if (consume(rest, "-") && (!consume_number(rest, last) || last < first)) return false;
     visit(first, last);
-  } while (take(rest, ','));
+  } while (consume(rest, ","));
   return rest.empty();
 }
 

@@ -1,5 +1,7 @@
 #include "common/elf/elf_file.h"
 
+#include "common/elf/notes.h"
+
 namespace whofreed::elf {
 namespace {
 
@@ -43,30 +45,16 @@ SymbolTable ElfFile::symbols(uint32_t type) const {
 std::string_view ElfFile::build_id() const {
   for (const Elf64_Shdr& section : sections_) {
     if (section.sh_type != SHT_NOTE) continue;
-    if (const std::string_view id = build_id_in(section.sh_offset, section.sh_size); !id.empty()) return id;
+    const std::string_view id = build_id_among(contents<char>(&section), section.sh_addralign);
+    if (!id.empty()) return id;
   }
   if (header_ == nullptr || header_->e_shnum != 0) return {};
   for (const Elf64_Phdr& segment :
        file_.array<Elf64_Phdr>(header_->e_phoff, header_->e_phnum * sizeof(Elf64_Phdr))) {
     if (segment.p_type != PT_NOTE) continue;
-    if (const std::string_view id = build_id_in(segment.p_offset, segment.p_filesz); !id.empty()) return id;
-  }
-  return {};
-}
-
-std::string_view ElfFile::build_id_in(uint64_t offset, uint64_t size) const {
-  constexpr int kMostNotes = 64;
-  const auto padded = [](uint64_t length) { return (length + 3) / 4 * 4; };
-  uint64_t at = offset;
-  for (int seen = 0; seen < kMostNotes && at - offset < size; ++seen) {
-    const std::span note = file_.array<Elf64_Nhdr>(at, sizeof(Elf64_Nhdr));
-    if (note.empty()) break;
-    const std::span owner = file_.array<char>(at + sizeof(Elf64_Nhdr), note[0].n_namesz);
-    at += sizeof(Elf64_Nhdr) + padded(note[0].n_namesz);
-    const std::span value = file_.array<char>(at, note[0].n_descsz);
-    if (note[0].n_type == NT_GNU_BUILD_ID && string_at(owner, 0) == "GNU")
-      return {value.data(), value.size()};
-    at += padded(note[0].n_descsz);
+    const std::string_view id =
+        build_id_among(file_.array<char>(segment.p_offset, segment.p_filesz), segment.p_align);
+    if (!id.empty()) return id;
   }
   return {};
 }

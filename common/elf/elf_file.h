@@ -50,7 +50,6 @@ class ElfFile {
 
  private:
   [[nodiscard]] std::span<const char> strings(size_t section_index) const;
-  [[nodiscard]] std::string_view build_id_in(uint64_t offset, uint64_t size) const;
   [[nodiscard]] const Elf64_Dyn* dynamic_entry(int64_t tag) const;
 
   MappedFile file_;

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "common/elf/elf_file.h"
+#include <cstdint>
+#include <span>
+#include <string_view>
 
 namespace whofreed::elf {
 
@@ -10,12 +12,12 @@ constexpr uint32_t gnu_hash(std::string_view name) {
   return hash;
 }
 
-// Finds what a file exports without reading all of .dynsym.
+// Finds what a module exports without reading all of .dynsym.
 class GnuHashTable {
  public:
-  explicit GnuHashTable(const ElfFile& file) : table_(file.symbols(SHT_DYNSYM)) {
+  GnuHashTable() = default;
+  explicit GnuHashTable(std::span<const uint32_t> words) {
     constexpr uint64_t kHeaderWords = 4;
-    const std::span words = file.contents<uint32_t>(file.section_of_type(SHT_GNU_HASH));
     if (words.size() < kHeaderWords) return;
     const uint64_t filter_words = uint64_t{words[2]} * 2;
     if (filter_words == 0 || kHeaderWords + filter_words + words[0] > words.size()) return;
@@ -28,25 +30,22 @@ class GnuHashTable {
 
   [[nodiscard]] bool exists() const { return !buckets_.empty(); }
 
-  // Visits each version of the symbol. The table must exist.
-  void find(std::string_view name, uint32_t hash, auto visit) const {
+  // Visits the index of each symbol that has this hash. The table must exist.
+  void find(uint32_t hash, auto visit) const {
     if (!filter_has(hash, hash) || !filter_has(hash, hash >> filter_shift_)) return;
-    for (size_t index = buckets_[hash % buckets_.size()];
-         index - first_symbol_ < chains_.size() && index < table_.symbols.size(); ++index) {
+    for (size_t index = buckets_[hash % buckets_.size()]; index - first_symbol_ < chains_.size(); ++index) {
       const uint32_t link = chains_[index - first_symbol_];
-      const Elf64_Sym& symbol = table_.symbols[index];
-      if ((link | 1) == (hash | 1) && table_.name_of(symbol) == name) visit(symbol);
+      if ((link | 1) == (hash | 1)) visit(index);
       if ((link & 1) != 0) break;
     }
   }
 
  private:
-  // The filter's 64-bit words are read in halves.
+  // The filter's 64-bit words are read in halves. Their number is a power of two.
   [[nodiscard]] bool filter_has(uint32_t hash, uint32_t bit) const {
-    return (filter_[(hash / 64 * 2 + bit / 32 % 2) % filter_.size()] >> bit % 32 & 1) != 0;
+    return (filter_[(hash / 64 * 2 + bit / 32 % 2) & (filter_.size() - 1)] >> bit % 32 & 1) != 0;
   }
 
-  SymbolTable table_;
   std::span<const uint32_t> filter_;
   std::span<const uint32_t> buckets_;
   std::span<const uint32_t> chains_;

@@ -27,11 +27,11 @@ class MappedFile {
   }
 
  private:
-  int map(long descriptor);
+  int map(const char* path);
 
   const char* start_ = nullptr;
   size_t size_ = 0;
-  int error_ = 0;
+  int error_;
 };
 
 // The string that starts at `offset` in a table of them.

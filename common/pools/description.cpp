@@ -1,7 +1,6 @@
 #include "common/pools/description.h"
 
 #include <cerrno>
-#include <charconv>
 #include <optional>
 
 #include "common/destination.h"
@@ -45,12 +44,12 @@ std::string cannot_read(std::string_view item, int error) {
 // The packed form is "path:length:text" for each file, one after the other.
 std::optional<std::string_view> packed_text(std::string_view path) {
   std::string_view rest = variable(kPoolTextsVariable);
-  for (size_t colon = 0; (colon = rest.find(':')) != std::string_view::npos;) {
+  while (!rest.empty()) {
+    const std::string_view file = take_until(rest, ':');
     size_t length = 0;
-    const char* text = std::from_chars(rest.begin() + colon + 1, rest.end(), length).ptr;
-    if (length >= static_cast<size_t>(rest.end() - text)) break;
-    if (std::string_view(rest.data(), colon) == path) return std::string_view(text + 1, length);
-    rest = {text + 1 + length, rest.end()};
+    if (!parse_number(take_until(rest, ':'), length) || length > rest.size()) break;
+    if (file == path) return rest.substr(0, length);
+    rest.remove_prefix(length);
   }
   return std::nullopt;
 }

@@ -1,5 +1,7 @@
 #include "common/pools/name_index.h"
 
+#include "common/elf/gnu_hash.h"
+
 namespace whofreed::pools {
 
 NameIndex::NameIndex(std::span<const Pool> pools) {
@@ -21,11 +23,15 @@ void NameIndex::add_probe(std::string symbol, const Target* target) {
 }
 
 void NameIndex::find_exported(const elf::ElfFile& file, bool thorough, std::vector<Candidate>& found) const {
-  const elf::GnuHashTable table(file);
+  const elf::SymbolTable exported = file.symbols(SHT_DYNSYM);
+  const elf::GnuHashTable table(file.contents<uint32_t>(file.section_of_type(SHT_GNU_HASH)));
   const size_t found_before = found.size();
   bool must_scan = thorough || !table.exists();
   for (auto probe = probes_.begin(); probe != probes_.end() && !must_scan; ++probe) {
-    table.find(probe->symbol, probe->hash, [&](const Elf64_Sym& entry) {
+    table.find(probe->hash, [&](size_t index) {
+      if (index >= exported.symbols.size() || exported.name_of(exported.symbols[index]) != probe->symbol)
+        return;
+      const Elf64_Sym& entry = exported.symbols[index];
       if (probe->target == nullptr) {
         must_scan = true;
       } else if (elf::is_defined_function(entry)) {
@@ -35,7 +41,7 @@ void NameIndex::find_exported(const elf::ElfFile& file, bool thorough, std::vect
   }
   if (!must_scan) return;
   found.resize(found_before);
-  scan(file.symbols(SHT_DYNSYM), true, found);
+  scan(exported, true, found);
 }
 
 void NameIndex::scan(const elf::SymbolTable& table, bool is_exported, std::vector<Candidate>& found) const {

@@ -2,7 +2,7 @@
 
 #include <bitset>
 
-#include "common/elf/gnu_hash.h"
+#include "common/elf/elf_file.h"
 #include "common/pools/overloads.h"
 #include "common/pools/target.h"
 

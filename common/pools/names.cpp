@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 
 #include <cstdlib>
+#include <optional>
 
 #include "common/pools/text.h"
 
@@ -36,6 +37,19 @@ std::vector<std::string> split_parameters(std::string_view list) {
   return types;
 }
 
+// gfortran's symbol for a module's procedure is "__grid_MOD_resize".
+struct FortranName {
+  std::string_view module;
+  std::string_view procedure;
+};
+
+std::optional<FortranName> fortran_name_of(std::string_view symbol) {
+  constexpr std::string_view kJoint = "_MOD_";
+  const size_t joint = consume(symbol, "__") ? symbol.find(kJoint) : kNone;
+  if (joint == kNone) return std::nullopt;
+  return FortranName{symbol.substr(0, joint), symbol.substr(joint + kJoint.size())};
+}
+
 }  // namespace
 
 size_t rfind_outside(std::string_view text, char wanted) {
@@ -64,6 +78,8 @@ SymbolParts split_symbol(std::string_view symbol) {
 SourceName source_name_of(std::string_view base_symbol) {
   // The demangler's use of the stack grows with the symbol.
   constexpr size_t kLongestSymbol = 1024;
+  if (const std::optional<FortranName> name = fortran_name_of(base_symbol))
+    return {joined(name->module, "::", name->procedure)};
   SourceName result{std::string(base_symbol)};
   if (!base_symbol.starts_with("_Z") || base_symbol.size() > kLongestSymbol) return result;
   char* demangled = abi::__cxa_demangle(result.name.c_str(), nullptr, nullptr, nullptr);
@@ -110,8 +126,11 @@ std::string without_templates(std::string_view name) {
 }
 
 std::string_view leading_name(std::string_view symbol) {
-  if (!consume(symbol, "_Z"))
-    return {symbol.begin(), std::find_if_not(symbol.begin(), symbol.end(), is_name_letter)};
+  if (!consume(symbol, "_Z")) {
+    symbol = {symbol.begin(), std::find_if_not(symbol.begin(), symbol.end(), is_name_letter)};
+    const std::optional<FortranName> name = fortran_name_of(symbol);
+    return name ? name->module : symbol;
+  }
   if (consume(symbol, "N")) symbol.remove_prefix(std::min(symbol.find_first_not_of("VKRO"), symbol.size()));
   while (consume(symbol, "12_GLOBAL__N_1") || consume(symbol, "L")) continue;
   if (symbol.starts_with('S')) return "std";

@@ -27,6 +27,7 @@ struct SourceName {
   bool is_mangled = false;              // if not, the parameters are unknown
 };
 
+// Of C++, or of a Fortran module, as "grid::resize". Any other symbol is its own name.
 SourceName source_name_of(std::string_view base_symbol);
 
 // Drops spaces, ABI tags and anonymous namespaces, so that two spellings of a name compare equal.

@@ -1,7 +1,6 @@
 #include "common/pools/signature.h"
 
 #include <array>
-#include <charconv>
 
 #include "common/pools/text.h"
 
@@ -30,10 +29,9 @@ constexpr std::array kSpellings{
 };
 
 template <typename Number>
-bool parse_number(std::string_view text, Number& number) {
+bool parse_literal(std::string_view text, Number& number) {
   const int base = consume(text, "0x") ? 16 : 10;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
-  return error == std::errc{} && end == text.end();
+  return parse_number(text, number, base);
 }
 
 std::string unknown_word(std::string_view text) {
@@ -47,7 +45,7 @@ std::string parse_argument(std::string_view text, int8_t& position, Signature& s
   signature.has_more = text == "...";
   if (signature.has_more) return {};
   if (const size_t plus = text.find('+'); text.starts_with("*ptr") && plus != std::string_view::npos) {
-    if (!parse_number(trimmed(text.substr(plus + 1)), signature.convention.place_offset))
+    if (!parse_literal(trimmed(text.substr(plus + 1)), signature.convention.place_offset))
       return joined("the offset in ", quote(text), " must be a number from 0 to 65535");
     text = trimmed(text.substr(0, plus));
   }
@@ -76,14 +74,14 @@ std::string parse_status(std::string_view text, Success& success) {
     return {};
   }
   success.test = Success::Test::IntEquals;
-  if (parse_number(text, success.value)) return {};
+  if (parse_literal(text, success.value)) return {};
   return joined("the status must be true, false or a 32-bit number, not ", quote(text));
 }
 
 std::string parse_name(std::string_view text, Signature& signature) {
   signature.name = text;
   if (text.empty()) return "the function has no name";
-  if (is_digit(text[0]) && (!text.starts_with("0x") || !parse_number(text, signature.offset.emplace())))
+  if (is_digit(text[0]) && (!text.starts_with("0x") || !parse_literal(text, signature.offset.emplace())))
     return joined("an offset is written like 0x1a40, not ", quote(text));
   const std::string_view plain = text.substr(0, std::min(text.find_first_of("<("), text.find("operator")));
   if (trimmed(plain).find_first_of(" *&") != std::string_view::npos)

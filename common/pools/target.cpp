@@ -24,9 +24,10 @@ Target::Target(const Pool& its_pool, const Signature& its_function)
 }
 
 bool Target::may_be_source_of(std::string_view symbol) const {
-  return is_source_name() && symbol.starts_with("_Z") &&
-         std::all_of(identifiers_.rbegin(), identifiers_.rend(),
-                     [&](auto& part) { return contains(symbol, part); });
+  // Only in Fortran has a symbol that is not mangled another name in the source.
+  if (!symbol.starts_with("_Z")) return identifiers_.size() == 2 && symbol.starts_with("__");
+  return is_source_name() && std::all_of(identifiers_.rbegin(), identifiers_.rend(),
+                                         [&](auto& part) { return contains(symbol, part); });
 }
 
 bool Target::names(const SourceName& source) const {

@@ -7,7 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "common/scanning.h"
+
 namespace whofreed::pools {
+
+using whofreed::consume;
 
 template <typename... Parts>
 std::string joined(const Parts&... parts) {
@@ -30,13 +34,6 @@ inline bool is_identifier(std::string_view text) {
 
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
-}
-
-// Removes `prefix` if the text starts with it.
-inline bool consume(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
 }
 
 std::string_view trimmed(std::string_view text);

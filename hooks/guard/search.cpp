@@ -2,6 +2,7 @@
 
 #include "common/elf/debug_file.h"
 #include "common/pools/names.h"
+#include "common/scanning.h"
 #include "shim/guard/rules.h"
 
 namespace whofreed {
@@ -25,20 +26,15 @@ class WantedName {
 
   [[nodiscard]] bool is(std::string_view symbol) const {
     const std::string_view base = pools::split_symbol(symbol).base;
-    if (base == symbol_ || is_in_fortran(base)) return true;
+    if (base == symbol_ || is_fortran_external(base)) return true;
     return base.find(identifier_) != std::string_view::npos &&
            ("::" + bare(pools::source_name_of(base).name)).ends_with(scoped_);
   }
 
  private:
-  // "resize_", or "__grid_MOD_resize" in a module.
-  [[nodiscard]] bool is_in_fortran(std::string_view symbol) const {
-    constexpr std::string_view kInModule = "_MOD_";
-    const size_t at = symbol.find(kInModule);
-    if (at == std::string_view::npos || at < 2)
-      return symbol.size() == symbol_.size() + 1 && symbol.starts_with(symbol_) && symbol.ends_with('_');
-    std::string scoped(symbol);
-    return scoped.replace(at, kInModule.size(), "::").replace(0, 2, "::").ends_with(scoped_);
+  // Outside a module, resize is "resize_".
+  [[nodiscard]] bool is_fortran_external(std::string_view symbol) const {
+    return consume(symbol, symbol_) && symbol == "_";
   }
 
   std::string_view symbol_;

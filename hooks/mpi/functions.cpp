@@ -2,13 +2,12 @@
 
 #include <array>
 
-#include "common/pools/text.h"
+#include "common/scanning.h"
 
 namespace whofreed::mpi {
 namespace {
 
 using enum Action;
-using pools::consume;
 
 constexpr Rule kOnce{};
 constexpr Rule kAtRoot{Who::Root};

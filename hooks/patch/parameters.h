@@ -1,11 +1,11 @@
 // The tables of MPI and GPU functions name each parameter for its role, with spaces between them.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
 
+#include "common/scanning.h"
 #include "shim/arch/machine.h"
 
 namespace whofreed {
@@ -33,13 +33,12 @@ template <typename Visit>
 uint8_t for_each_parameter(std::string_view parameters, Visit visit) {
   uint8_t count = 0;
   while (!parameters.empty()) {
-    const size_t length = std::min(parameters.find(' '), parameters.size());
-    if (parameters.starts_with('|')) {
+    const std::string_view word = take_until(parameters, ' ');
+    if (word == "|") {
       count = kRegisterArguments;
     } else {
-      visit(std::string_view(parameters.data(), length), static_cast<Position>(count++));
+      visit(word, static_cast<Position>(count++));
     }
-    parameters.remove_prefix(std::min(length + 1, parameters.size()));
   }
   return count;
 }

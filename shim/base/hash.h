@@ -6,6 +6,9 @@ namespace whofreed {
 
 inline constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
 
+// For a table of 2^bits entries.
+constexpr uint64_t table_index(uint64_t key, int bits) { return key * kGoldenRatio >> (64 - bits); }
+
 // A bijection in which every input bit affects every output bit.
 constexpr uint64_t scramble(uint64_t value) {
   constexpr uint64_t kOdd = 0xd6e8feb86659fd93;

@@ -7,8 +7,7 @@ namespace whofreed {
 // A line is "start-end permissions offset device inode   name".
 MapsLine MapsLine::parse(std::string_view line) {
   std::string_view addresses = take_word(line);
-  const uintptr_t start = number_in(addresses, 16);
-  addresses.remove_prefix(addresses.find('-') + 1);
+  const uintptr_t start = number_in(take_until(addresses, '-'), 16);
   const std::string_view permissions = take_word(line);
   const auto has = [&](char letter) { return permissions.find(letter) != std::string_view::npos; };
   for (int skipped = 0; skipped < 3; ++skipped) take_word(line);

@@ -4,12 +4,12 @@
 #include <dirent.h>
 
 #include <array>
-#include <charconv>
 #include <cstring>
 #include <optional>
 #include <string_view>
 
 #include "common/fixed_text.h"
+#include "common/scanning.h"
 #include "shim/base/kernel.h"
 
 namespace whofreed {
@@ -27,7 +27,7 @@ inline std::string_view take_word(std::string_view& text) {
 // 0 if `text` does not start with one.
 inline uint64_t number_in(std::string_view text, int base = 10) {
   uint64_t number = 0;
-  std::from_chars(text.begin(), text.end(), number, base);
+  consume_number(text, number, base);
   return number;
 }
 

@@ -50,7 +50,7 @@ Block latest_freed_around(uintptr_t pointer) {
 std::atomic<uintptr_t>& hint_for(uintptr_t pointer) {
   constexpr int kHintBits = 10;
   static constinit std::array<std::atomic<uintptr_t>, 1 << kHintBits> starts{};
-  return starts[pointer * kGoldenRatio >> (64 - kHintBits)];
+  return starts[table_index(pointer, kHintBits)];
 }
 
 Block heap_block_around(uintptr_t pointer) {

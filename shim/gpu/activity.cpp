@@ -15,7 +15,7 @@ using Pauses = decltype(GpuActivity::longest_waits);
 
 constexpr uint64_t kFirstInterval = uint64_t{1} << 20;
 constexpr uint64_t kShortestPause = 10'000;
-constexpr uint64_t kFlushInterval = 5'000'000'000;  // of a trace that is buffered
+constexpr uint64_t kFlushInterval = 5 * kSecond;  // of a trace that is buffered
 
 struct State {
   GpuActivity* record;

@@ -1,9 +1,9 @@
 #include "shim/gpu/clock.h"
 
 #include <atomic>
-#include <ctime>
 
 #include "common/destination.h"
+#include "shim/base/kernel.h"
 
 namespace whofreed::gpu {
 namespace {
@@ -13,11 +13,8 @@ constexpr uint64_t kReach = uint64_t{1} << 21;
 constinit std::atomic<uint64_t> start_of_steady_clock;
 
 // The wall clock may be set, which would look like a long wait.
-uint64_t steady_clock() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  const uint64_t time =
-      static_cast<uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(now.tv_nsec);
+uint64_t steady_time_since_epoch() {
+  const uint64_t time = steady_nanoseconds();
   if (uint64_t unset = 0; start_of_steady_clock == 0)
     start_of_steady_clock.compare_exchange_strong(unset, wall_clock() - time);
   return start_of_steady_clock + time;
@@ -29,7 +26,7 @@ uint64_t Clock::read() {
   constexpr uint64_t kLongestSample = uint64_t{1} << (63 - kRateBits);
   constexpr uint64_t kUninterrupted = 4096;
   const uint64_t before = cycle_count();
-  time_ = steady_clock();
+  time_ = steady_time_since_epoch();
   cycles_ = cycle_count();
   reach_ = 0;
   if (cycles_ - before > kUninterrupted) return time_;

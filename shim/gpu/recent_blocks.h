@@ -36,7 +36,7 @@ class RecentBlocks {
     }
   };
 
-  static size_t index_of(uintptr_t address) { return (address >> 6) * kGoldenRatio >> (64 - kIndexBits); }
+  static size_t index_of(uintptr_t address) { return table_index(address >> 6, kIndexBits); }
 
   std::array<Entry, size_t{1} << kIndexBits> by_address_;
   std::array<Entry, 2> latest_;  // for a pointer that moves through its block

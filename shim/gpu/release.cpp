@@ -1,6 +1,6 @@
 #include "shim/gpu/release.h"
 
-#include "shim/base/kernel.h"
+#include "shim/base/patience.h"
 #include "shim/buffers/in_flight.h"
 #include "shim/gpu/blocks.h"
 #include "shim/gpu/statuses.h"
@@ -25,16 +25,16 @@ bool counts_references(const GpuAllocator& allocator) {
 bool lies_over_others(Memory memory) { return memory == Memory::Mapped || memory == Memory::Registered; }
 
 // The calls that have won their block, or are about to try, and have not returned from the runtime.
-constinit std::array<std::atomic<uint32_t>, 256> releases_under_way{};
-
 std::atomic<uint32_t>& under_way_at(uintptr_t address) {
-  return releases_under_way[address * kGoldenRatio / (UINT64_MAX / releases_under_way.size() + 1)];
+  constexpr int kIndexBits = 8;
+  static constinit std::array<std::atomic<uint32_t>, 1U << kIndexBits> counts{};
+  return counts[table_index(address, kIndexBits)];
 }
 
 // Of racing frees, the runtime must reject the same ones as the ledger. Its first may take long, though.
 void let_first_release_end(uintptr_t address) {
-  constexpr unsigned kPatience = 5000;
-  for (unsigned attempt = 0; attempt < kPatience && under_way_at(address) != 0; ++attempt) back_off(attempt);
+  constexpr unsigned kNaps = 5000;
+  Patience(kNaps).wait_until([&] { return under_way_at(address) == 0; });
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ uint16_t Encoder::define_action(const Event& event, Output& out) {
 
 [[gnu::always_inline]] inline AddressForm Encoder::put_address(uintptr_t address, const Site& site,
                                                                size_t& expected_size, Output& out) {
-  uint8_t& guess = recent_by_address_[address * kGoldenRatio >> (64 - kRecentIndexBits)];
+  uint8_t& guess = recent_by_address_[table_index(address, kRecentIndexBits)];
   const Recent& recent = recent_[guess];
   const auto between = static_cast<uint8_t>(event_count_ - 1 - guess);
   guess = static_cast<uint8_t>(event_count_);
@@ -143,7 +143,7 @@ bool Encoder::put(const Event& event, Output& out, uintptr_t end) {
   uint32_t index = expected_site_;
   if (!is_site_of(index, event)) {
     const uint64_t key = uint64_t{event.actor.site} << 3 | static_cast<uint8_t>(event.change);
-    uint16_t& guess = site_by_id_[key * kGoldenRatio >> (64 - kIndexBits)];
+    uint16_t& guess = site_by_id_[table_index(key, kIndexBits)];
     if (!is_site_of(guess, event)) {
       if (!define_site(event, out, end)) return false;
       guess = static_cast<uint16_t>(expected_site_);

@@ -2,11 +2,9 @@
 // were ever needed at once, and neither a short-lived thread nor a signal handler is a special case.
 #include "shim/history/history.h"
 
-#include <ctime>
-
+#include "shim/base/patience.h"
 #include "shim/history/names.h"
 #include "shim/history/writer.h"
-#include "shim/loader/symbols.h"
 #include "shim/record/process_record.h"
 #include "shim/tracking/call.h"
 
@@ -16,7 +14,7 @@ namespace {
 using history::Writer;
 
 // About two seconds.
-constexpr unsigned kWriterPatience = 10000;
+constexpr unsigned kNapsForWriter = 10000;
 constexpr int kEpochReadings = 3;
 
 constinit std::array<Writer*, history::kMaxWriters> writers{};
@@ -24,25 +22,13 @@ constinit std::atomic<uint32_t> writer_count;
 constinit std::atomic<bool> has_waited_in_vain;
 constinit thread_local uint32_t usual_writer;
 
-// The kernel's own, since the program may bring a clock_gettime that lies or allocates.
-using ReadClock = int(clockid_t, timespec*);
-constinit ReadClock* kernel_clock;
-
-// No thread reads an earlier time than another has, whatever their processors.
-uint64_t steady_time() {
-  timespec now;
-  kernel_clock != nullptr ? kernel_clock(CLOCK_MONOTONIC, &now)
-                          : kernel(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
-  return static_cast<uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(now.tv_nsec);
-}
-
 // What turns a steady time into the trace's. It errs low, so that no event seems to follow its own finding.
 uint64_t steady_epoch() {
   uint64_t epoch = 0;
   // The thread may lose its processor between the two readings, but hardly every time.
   for (int attempt = 0; attempt < kEpochReadings; ++attempt) {
     const uint64_t wall = wall_clock();
-    epoch = std::max(epoch, wall - steady_time());
+    epoch = std::max(epoch, wall - steady_nanoseconds());
   }
   return epoch;
 }
@@ -63,12 +49,13 @@ void add_writer(const history::Balances& balances) {
   if (id >= history::writer_limit()) return;
   writers[id] = static_cast<Writer*>(map_pages(sizeof(Writer)));
   if (writers[id] == nullptr) return;
-  writers[id]->begin(id, balances, steady_time());
+  writers[id]->begin(id, balances, steady_nanoseconds());
   writer_count = id + 1;
 }
 
-[[gnu::noinline]] Writer* take_writer_slow() {
-  for (unsigned attempt = 0; attempt < kWriterPatience;) {
+// Null if all are held and there can be no more.
+Writer* hold_any_writer() {
+  for (;;) {
     const uint32_t count = writer_count;
     for (uint32_t id = 0; id < count; ++id) {
       if (try_to_hold(*writers[id])) return writers[usual_writer = id];
@@ -78,13 +65,18 @@ void add_writer(const history::Balances& balances) {
         if (writer_count == count) add_writer({});
       });
     }
-    if (writer_count != count) continue;
-    // Their holders may be waiting for the lock, or never run again.
-    if (holds_lock() || has_waited_in_vain) return nullptr;
-    back_off(attempt++);
+    if (writer_count == count) return nullptr;
   }
-  has_waited_in_vain = true;
-  return nullptr;
+}
+
+[[gnu::noinline]] Writer* take_writer_slow() {
+  Writer* writer = nullptr;
+  // Their holders may be waiting for the lock, or never run again.
+  const auto is_settled = [&] {
+    return (writer = hold_any_writer()) != nullptr || holds_lock() || has_waited_in_vain;
+  };
+  if (!Patience(kNapsForWriter).wait_until(is_settled)) has_waited_in_vain = true;
+  return writer;
 }
 
 Writer* take_writer() {
@@ -104,8 +96,8 @@ void note_change_slow(const Call& call, const AllocatorKind& allocator, BlockCha
   if (writer == nullptr) [[unlikely]] {
     return note_gap(trace::kHistoryCut);
   }
-  writer->put(
-      {&allocator, change, actor, steady_time(), allocator.has_handles ? handle_in(address) : address, size});
+  writer->put({&allocator, change, actor, steady_nanoseconds(),
+               allocator.has_handles ? handle_in(address) : address, size});
   writer->holder.store(0, std::memory_order_release);
 }
 
@@ -128,7 +120,6 @@ void open_history() {
   }
   writer_count = 0;
   has_waited_in_vain = false;
-  kernel_clock = pointer_to<ReadClock>(any_definition(kKernelClock).address);
   if (history::forget_cited_modules() && history::create_file(steady_epoch())) add_writer(inherited);
   if (writer_count == 0) return note_gap(trace::kHistoryCut);
   fork_page.has_history = true;

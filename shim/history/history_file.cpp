@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/elf/paths.h"
 #include "common/history_format.h"
 #include "shim/base/memory.h"
 #include "shim/process/settings.h"
@@ -91,8 +92,7 @@ bool create_file(uint64_t epoch) {
   name.remove_suffix(trace::kFileSuffix.size());
   file_state.path.clear();
   file_state.path << name << kFileSuffix;
-  const File file(static_cast<int>(
-      kernel(SYS_openat, AT_FDCWD, file_state.path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600)));
+  const File file(file_state.path.c_str(), O_RDWR | O_CREAT | O_EXCL);
   struct stat status {};
   if (kernel(SYS_fstat, file.descriptor(), &status) != 0) return false;
   file_state.device = status.st_dev;
@@ -104,9 +104,7 @@ bool create_file(uint64_t epoch) {
                       .epoch = epoch,
                       .limit = size_limit()};
   if (!prepare_reuse() || !OpenFile().write(0, std::as_bytes(std::span(&header, 1)))) return false;
-  name = file_state.path.view();
-  name.remove_prefix(name.rfind('/') + 1);
-  const trace::Ref text = write_text(name);
+  const trace::Ref text = write_text(elf::file_name_of(file_state.path.view()));
   process_record().history = text;
   return true;
 }

@@ -7,13 +7,13 @@
 namespace whofreed::history {
 
 uint16_t& StackEncoder::last_place_of_frame(uint32_t position) {
-  return by_frame_[frame(position) * kGoldenRatio >> (64 - kIndexBits)];
+  return by_frame_[table_index(frame(position), kIndexBits)];
 }
 
 uint16_t& StackEncoder::last_place_of_run(uint32_t position) {
   uint64_t sum = 0;
   for (uint32_t index = 0; index < kLongRun; ++index) sum += frame(position + index) << 3 * index;
-  return by_run_[sum * kGoldenRatio >> (63 - kIndexBits)];
+  return by_run_[table_index(sum, kIndexBits + 1)];
 }
 
 StackEncoder::Run StackEncoder::longest_run(uint32_t position, uint32_t end, uint32_t last_distance) {

@@ -1,6 +1,5 @@
 #include "shim/loader/dynamic_section.h"
 
-#include "common/elf/gnu_hash.h"
 #include "shim/base/memory.h"
 
 namespace whofreed {
@@ -10,8 +9,11 @@ DynamicSection::DynamicSection(uintptr_t bias, const Elf64_Dyn* entries)
       entries_(entries),
       symbols_(pointer_to<Elf64_Sym>(address(DT_SYMTAB))),
       names_(pointer_to<char>(address(DT_STRTAB))),
-      versions_(pointer_to<uint16_t>(address(DT_VERSYM))),
-      gnu_table_(pointer_to<uint32_t>(address(DT_GNU_HASH))) {}
+      versions_(pointer_to<uint16_t>(address(DT_VERSYM))) {
+  // Nothing says how long it is. The loader relies on its chains to end, too.
+  if (const auto* words = pointer_to<uint32_t>(address(DT_GNU_HASH)))
+    gnu_table_ = elf::GnuHashTable({words, UINT32_MAX});
+}
 
 uint64_t DynamicSection::value(int64_t tag) const {
   for (const Elf64_Dyn* entry = entries_; entry != nullptr && entry->d_tag != DT_NULL; ++entry) {
@@ -38,28 +40,18 @@ bool DynamicSection::defines(size_t index, std::string_view wanted) const {
          name(symbols_[index]) == wanted;
 }
 
-Elf64_Sym* DynamicSection::search_gnu_table(std::string_view name) const {
-  const uint32_t hash = elf::gnu_hash(name);
-  const uint32_t bucket_count = gnu_table_[0];
-  const uint32_t first_hashed = gnu_table_[1];
-  const uint32_t* buckets =
-      gnu_table_ + 4 + size_t{2} * gnu_table_[2];  // after the header and the Bloom filter
-  uint32_t index = bucket_count == 0 ? 0 : buckets[hash % bucket_count];
-  if (index == 0) return nullptr;
-  for (;; ++index) {
-    const uint32_t chained = buckets[bucket_count + index - first_hashed];
-    if ((chained | 1) == (hash | 1) && defines(index, name)) return &symbols_[index];
-    if ((chained & 1) != 0) return nullptr;
-  }
-}
-
 Elf64_Sym* DynamicSection::definition(std::string_view name) const {
-  if (gnu_table_ != nullptr) return search_gnu_table(name);
-  const size_t count = symbol_count();
-  for (size_t index = 1; index < count; ++index) {
-    if (defines(index, name)) return &symbols_[index];
+  Elf64_Sym* found = nullptr;
+  const auto consider = [&](size_t index) {
+    if (found == nullptr && defines(index, name)) found = &symbols_[index];
+  };
+  if (gnu_table_.exists()) {
+    gnu_table_.find(elf::gnu_hash(name), consider);
+  } else {
+    for (size_t index = 1, count = symbol_count(); index < count && found == nullptr; ++index)
+      consider(index);
   }
-  return nullptr;
+  return found;
 }
 
 uintptr_t DynamicSection::resolve(std::string_view name) const {

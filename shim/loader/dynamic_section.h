@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "common/elf/gnu_hash.h"
+
 namespace whofreed {
 
 // A loaded object's dynamic section and symbols.
@@ -39,14 +41,13 @@ class DynamicSection {
  private:
   [[nodiscard]] size_t symbol_count() const;
   [[nodiscard]] bool defines(size_t index, std::string_view name) const;
-  [[nodiscard]] Elf64_Sym* search_gnu_table(std::string_view name) const;
 
   uintptr_t bias_ = 0;
   const Elf64_Dyn* entries_ = nullptr;
   Elf64_Sym* symbols_ = nullptr;
   const char* names_ = nullptr;
   const uint16_t* versions_ = nullptr;
-  const uint32_t* gnu_table_ = nullptr;
+  elf::GnuHashTable gnu_table_;
 };
 
 }  // namespace whofreed

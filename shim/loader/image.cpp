@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "common/elf/notes.h"
 #include "shim/base/memory.h"
 
 namespace whofreed {
@@ -71,19 +72,10 @@ int Image::protection_at(uintptr_t address) const {
 
 std::string_view Image::build_id() const {
   for (const Elf64_Phdr& each : segments) {
-    uintptr_t at = bias + each.p_vaddr;
-    if (each.p_type != PT_NOTE || !is_readable(at)) continue;
-    const uintptr_t end = at + each.p_memsz;
-    const size_t alignment = each.p_align == 8 ? 8 : 4;
-    while (at + sizeof(Elf64_Nhdr) <= end) {
-      const auto note = load<Elf64_Nhdr>(at);
-      const std::string_view owner(pointer_to<char>(at + sizeof note), note.n_namesz);
-      const uintptr_t contents = round_up(at + sizeof note + note.n_namesz, alignment);
-      at = round_up(contents + note.n_descsz, alignment);
-      if (contents + note.n_descsz <= end && note.n_type == NT_GNU_BUILD_ID && owner.starts_with("GNU")) {
-        return {pointer_to<char>(contents), note.n_descsz};
-      }
-    }
+    const uintptr_t notes = bias + each.p_vaddr;
+    if (each.p_type != PT_NOTE || !is_readable(notes)) continue;
+    const std::string_view id = elf::build_id_among({pointer_to<char>(notes), each.p_memsz}, each.p_align);
+    if (!id.empty()) return id;
   }
   return {};
 }

@@ -56,7 +56,7 @@ Module describe(const Image& image, std::string_view path) {
   struct stat status {};
   if (module.build_id.empty() && kernel(SYS_newfstatat, AT_FDCWD, path.data(), &status, 0) == 0) {
     module.file_size = status.st_size;
-    module.modified_at = status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec;
+    module.modified_at = status.st_mtim.tv_sec * kSecond + status.st_mtim.tv_nsec;
   }
   return module;
 }

@@ -46,7 +46,7 @@ TEST(Matcher, KnowsSourceSpellings) {
         "engine::Arena::operator new [](size)", "engine::Arena::make(pool, size)",
         "engine::Arena::make<int>(pool, size)", "engine::Slab<unsigned int,1>::get(pool)",
         "engine::(anonymous namespace)::secret(size)", "::engine::secret(size)", "ring_acquire(pool, size32)",
-        "frame_get()"})
+        "frame_get()", "grid::take()", "__grid_MOD_take()"})
     EXPECT_THAT(symbols(alloc), SizeIs(1)) << alloc;
   EXPECT_THAT(symbols("engine::Slab::get(pool)"), SizeIs(2));
 }

@@ -76,6 +76,8 @@ int variable = 1;
 PROBE static void* clone() __asm__("split.isra.0");
 PROBE static void* cold() __asm__("split.isra.0.cold");
 PROBE static void* renamed() __asm__("renamed.lto_priv.0");
+PROBE static void* in_fortran() __asm__("__grid_MOD_take");
+static void* in_fortran() { return UNIQUE; }
 static void* clone() { return UNIQUE; }
 static void* cold() { return UNIQUE; }
 static void* renamed() { return UNIQUE; }
