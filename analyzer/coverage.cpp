@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
+#include <set>
 
+#include "analyzer/findings/vocabulary.h"
 #include "analyzer/prose.h"
 #include "analyzer/trace/ownership.h"
 
@@ -22,9 +25,15 @@ constexpr std::string_view kWhyMissing =
     "the job ended early, the library did not reach a host, or files are on a host's own disk (then gather "
     "the folders, and give them all to `whofreed report`)";
 constexpr std::string_view kLostErrors =
-    "had errors, itself or in a forked child, that could not be written when they happened: the disk was "
+    "had errors, itself or in a forked child, that are not in the trace or came late to it: the disk was "
     "full, "
-    "or the trace was out of reach";
+    "or the trace was out of reach or truncated";
+constexpr std::string_view kUnrecordedPrograms =
+    "started programs that could not write a trace: the disk was full, or the folder gone or out of their "
+    "sight";
+constexpr std::string_view kNoSpareFiles =
+    "started processes that were denied the trace's folder, and left nothing in /var/tmp/whofreed-* either: "
+    "they could not read the library or write there, or that folder is deleted or on another host";
 
 // "ranks 1-63", or "./app (pid 7) and ./app (pid 8)"
 std::string names_of(const std::vector<const Process*>& processes) {
@@ -47,8 +56,6 @@ class Remarks {
     entry->second.push_back(&process);
   }
 
-  [[nodiscard]] bool empty() const { return order_.empty(); }
-
   // The processes are named unless there are `process_count` of them.
   [[nodiscard]] std::vector<std::string> sentences(size_t process_count) const {
     std::vector<std::string> sentences;
@@ -61,9 +68,12 @@ class Remarks {
   }
 
   // For remarks that complete "<process> ...".
-  void tell_of_each(std::vector<std::string>& sentences) const {
+  [[nodiscard]] std::vector<std::string> of_each() const {
+    std::vector<std::string> sentences;
+    sentences.reserve(order_.size());
     for (const std::string& remark : order_)
       sentences.push_back(names_of(processes_.at(remark)) + ' ' + remark);
+    return sentences;
   }
 
  private:
@@ -117,10 +127,12 @@ void add_gaps(const Process& process, Remarks& remarks) {
   add_if(has_gap(process, trace::kGpuUnhooked), "some GPU functions, which could not be hooked");
   add_if(has_gap(process, trace::kOnlyChosen), "the programs that --only leaves out");
   add_if(has_gap(process, trace::kNoLeakScan),
-         fmt::format("leaks on the heap{}: ptrace could not stop the threads, one was inside realloc, or not "
-                     "every free is seen",
-                     process.record.leak_scans > 0 ? ", in some of the searches" : ""));
-  add_if(process.record.heap == trace::Heap::Foreign && process.record.leak_scans > 0,
+         fmt::format(
+             "leaks on the heap{}: ptrace could not stop the threads, as after a change of user or under a "
+             "debugger; one was inside realloc; or not every allocation and free is seen",
+             process.record.leak_scans > 0 ? ", in some of the searches" : ""));
+  add_if(process.record.heap == trace::Heap::Foreign && process.record.leak_scans > 0 &&
+             !has_gap(process, trace::kAllocatorIsNoRoot),
          "leaked blocks that the program's own allocator still points to from its caches, which may be many");
   add_if(process.record.leaks != 0 && process.record.leak_scans == 0 &&
              !has_gap(process, trace::kNoLeakScan) && process.ending.how != Ending::How::Exec,
@@ -172,43 +184,83 @@ std::vector<std::string> unwatched_programs(const Trace& trace) {
                    process);
     }
   }
-  programs.tell_of_each(sentences);
+  std::ranges::move(programs.of_each(), std::back_inserter(sentences));
   if (trace.processes.empty() && sentences.empty()) sentences.emplace_back("the trace holds no process");
   return sentences;
 }
 
+std::vector<std::string> lost_errors(const Trace& trace) {
+  Remarks remarks;
+  for (const Process& process : trace.processes) {
+    if (has_gap(process, trace::kErrorsLost)) remarks.add(std::string(kLostErrors), process);
+  }
+  return remarks.of_each();
+}
+
+std::vector<std::string> unrecorded_children(const Trace& trace) {
+  std::set<std::string_view> with_spare_files;
+  for (const Process& process : trace.processes) {
+    if (has_gap(process, trace::kInSpareFolder)) with_spare_files.insert(process.launch);
+  }
+  Remarks remarks;
+  for (const Process& process : trace.processes) {
+    if (has_gap(process, trace::kProgramUnrecorded)) remarks.add(std::string(kUnrecordedPrograms), process);
+    if (has_gap(process, trace::kChildInSpareFolder) && !with_spare_files.contains(process.launch))
+      remarks.add(std::string(kNoSpareFiles), process);
+  }
+  return remarks.of_each();
+}
+
+std::vector<std::string> missing_ranks(const std::vector<Job>& jobs) {
+  std::vector<std::string> sentences;
+  for (const Job& job : jobs) {
+    if (!job.missing.empty())
+      sentences.push_back(fmt::format("{} left no trace: {}", describe(job.missing), kWhyMissing));
+  }
+  return sentences;
+}
+
+void add_watched(const Process& process, Remarks& remarks) {
+  if (!bypasses_shim(process)) remarks.add(heap_remark(process), process);
+  if (process.uses_mpi())
+    remarks.add(
+        "MPI: the buffers of point-to-point and collective calls, pending requests, and MPI_Alloc_mem",
+        process);
+  if (process.gpu.is_used())
+    remarks.add("GPU: allocations and frees, the ranges of copies and fills, and failed calls", process);
+  if (process.record.leak_scans > 0)
+    remarks.add("leaks: heap blocks that nothing points to. Those that can still be reached are not leaks",
+                process);
+  if (has_gap(process, trace::kInSpareFolder))
+    remarks.add(fmt::format("processes that were denied the trace's folder, and recorded in {}",
+                            std::filesystem::path(process.file.name).parent_path().string()),
+                process);
+}
+
 }  // namespace
+
+std::string_view headline_of(Shortfall shortfall) {
+  return pick(shortfall, {"the program was not watched", "errors could not be recorded",
+                          "some processes could not be recorded", "ranks are missing"});
+}
 
 Coverage coverage_of(const Trace& trace, const std::vector<Job>& jobs, const std::vector<GuardUse>& guards) {
   Remarks watched;
   Remarks gaps;
-  Remarks lost_errors;
   for (const Process& process : trace.processes) {
-    if (!bypasses_shim(process)) watched.add(heap_remark(process), process);
-    if (process.uses_mpi())
-      watched.add(
-          "MPI: the buffers of point-to-point and collective calls, pending requests, and MPI_Alloc_mem",
-          process);
-    if (process.gpu.is_used())
-      watched.add("GPU: allocations and frees, the ranges of copies and fills, and failed calls", process);
-    if (process.record.leak_scans > 0)
-      watched.add("leaks: heap blocks that nothing points to. Those that can still be reached are not leaks",
-                  process);
+    add_watched(process, watched);
     add_gaps(process, gaps);
-    if (has_gap(process, trace::kErrorsLost)) lost_errors.add(std::string(kLostErrors), process);
   }
   const size_t count = trace.processes.size();
-  Coverage coverage{.unwatched_programs = unwatched_programs(trace),
-                    .watched = watched.sentences(count),
-                    .not_watched = gaps.sentences(count)};
-  if (coverage.unwatched_programs.empty())
-    coverage.shortfall = lost_errors.empty() ? Shortfall::MissingRanks : Shortfall::LostErrors;
-  lost_errors.tell_of_each(coverage.unwatched_programs);
-  for (const Job& job : jobs) {
-    if (job.missing.empty()) continue;
-    coverage.unwatched_programs.push_back(
-        fmt::format("{} left no trace: {}", describe(job.missing), kWhyMissing));
-  }
+  Coverage coverage{.watched = watched.sentences(count), .not_watched = gaps.sentences(count)};
+  const auto add_shortfall = [&](Shortfall shortfall, std::vector<std::string> sentences) {
+    if (coverage.unwatched_programs.empty()) coverage.shortfall = shortfall;
+    std::ranges::move(sentences, std::back_inserter(coverage.unwatched_programs));
+  };
+  add_shortfall(Shortfall::Unwatched, unwatched_programs(trace));
+  add_shortfall(Shortfall::LostErrors, lost_errors(trace));
+  add_shortfall(Shortfall::UnrecordedChildren, unrecorded_children(trace));
+  add_shortfall(Shortfall::MissingRanks, missing_ranks(jobs));
   bool has_guards = false;
   for (const GuardUse& use : guards) {
     if (use.guarded == 0) continue;

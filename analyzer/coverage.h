@@ -9,7 +9,10 @@
 
 namespace whofreed::report {
 
-enum class Shortfall { Unwatched, LostErrors, MissingRanks };
+enum class Shortfall { Unwatched, LostErrors, UnrecordedChildren, MissingRanks };
+
+// What a report says in place of "no errors".
+std::string_view headline_of(Shortfall shortfall);
 
 // All in sentences without a full stop.
 struct Coverage {

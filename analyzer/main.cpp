@@ -7,6 +7,7 @@
 #include "analyzer/crash_report.h"
 #include "analyzer/history/command.h"
 #include "analyzer/launch/commands.h"
+#include "analyzer/launch/large_stack.h"
 #include "analyzer/launch/rank_starter.h"
 #include "analyzer/manual/describe.h"
 #include "analyzer/pack/command.h"
@@ -45,9 +46,7 @@ int run_command(int argc, char** argv) {
   return status;
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {
+int run_and_explain_failure(int argc, char** argv) {
   try {
     spdlog::set_default_logger(spdlog::stderr_logger_st("whofreed"));
     spdlog::set_pattern("%n: %v");
@@ -57,4 +56,10 @@ int main(int argc, char** argv) {
     spdlog::error("{}", whofreed::report::printable(error.what()));
     return whofreed::kUsageStatus;
   }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return whofreed::call_with_large_stacks(run_and_explain_failure, argc, argv);
 }

@@ -49,6 +49,7 @@ struct TraceSelection {
   std::string run;
   bool all_runs = false;
   bool latest = false;
+  std::set<std::string> earlier_files;  // were there before the launch, so not even a damaged one is its own
 };
 
 enum class Verdict { Clean, Errors, NotWatched };

@@ -112,17 +112,29 @@ Message prepare_destination(const Options& options, Destination& destination, Fo
 }
 
 void export_destination(const Destination& destination, int (*set)(const char*, const char*, int)) {
-  Path pattern;
+  static constinit Path pattern;  // the stack may be small
+  pattern.clear();
   for (const char letter : destination.folder.view()) pattern << letter << (letter == '%' ? "%" : "");
   set(kOutputVariable, pattern.c_str(), 1);
   set(kRunVariable, destination.run.c_str(), 1);
   set(kLaunchVariable, destination.launch.c_str(), 1);
 }
 
-int create_trace_file(const Destination& destination, int pid, Path& path) {
+SparePath spare_folder(std::string_view launch, uid_t user) {
+  return SparePath(kSpareFolders, "/whofreed-", user, '-',
+                   digest(launch, digest(FixedText<16>(user).view())));
+}
+
+bool is_private_folder(const char* path, uid_t user) {
+  struct stat found {};
+  return syscall(SYS_newfstatat, AT_FDCWD, path, &found, AT_SYMLINK_NOFOLLOW) == 0 &&
+         S_ISDIR(found.st_mode) && found.st_uid == user && (found.st_mode & (S_IRWXG | S_IRWXO)) == 0;
+}
+
+int create_trace_file(std::string_view folder, int pid, Path& path) {
   for (unsigned image = 1;; ++image) {
     path.clear();
-    append_component(path << destination.folder.view() << '/', host_name().view());
+    append_component(path << folder << '/', host_name().view());
     path << '.' << pid << '.' << image << trace::kFileSuffix;
     // A raw call, since open is a cancellation point and this may run inside malloc.
     const long file =

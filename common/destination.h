@@ -2,6 +2,8 @@
 // allocates.
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdlib>
 
 #include "common/fixed_text.h"
@@ -26,9 +28,18 @@ Message prepare_destination(const Options& options, Destination& destination, Fo
 // Sets the variables that make descendants part of this launch. This one allocates.
 void export_destination(const Destination& destination, int (*set)(const char*, const char*, int) = setenv);
 
-// Creates a file for process `pid` in the folder, never over an earlier one, and gives its path.
+// Where the processes of a launch record that are denied its folder, as after they have given up root. There
+// is one for each user, who alone may enter it.
+inline constexpr std::string_view kSpareFolders = "/var/tmp";
+using SparePath = FixedText<64>;
+SparePath spare_folder(std::string_view launch, uid_t user);
+
+// Anybody can take such a name first.
+bool is_private_folder(const char* path, uid_t user);
+
+// Creates a file for process `pid` in `folder`, never over an earlier one, and gives its path.
 // Returns a close-on-exec descriptor for reading and writing, or -1 with errno set.
-int create_trace_file(const Destination& destination, int pid, Path& path);
+int create_trace_file(std::string_view folder, int pid, Path& path);
 
 FixedText<72> host_name();
 

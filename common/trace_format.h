@@ -100,6 +100,10 @@ enum Gap : uint32_t {
   kOnlyChosen = 1U << 11,       // under --only: other programs, also those that it executes, leave no trace
   kChildUnrecorded = 1U << 12,  // a process that was forked from it could not write a file of its own
   kErrorsLost = 1U << 13,  // an error, its own or such a process's, could not be written when it happened
+  kProgramUnrecorded = 1U << 14,   // it started a program while the folder was gone, or its disk full
+  kChildInSpareFolder = 1U << 15,  // a process that it forked or started was denied the folder
+  kInSpareFolder = 1U << 16,       // it was denied the folder itself, so its file is in a spare one
+  kAllocatorIsNoRoot = 1U << 17,   // under --leaks, the memory of Process::heap_library is not searched
 };
 
 // One program image. A pid that calls exec has one file for each image. Updated in place.

@@ -4,18 +4,15 @@
 #include <cstdlib>
 
 #include "hooks/export.h"
-
 #include "shim/base/lock.h"
 #include "shim/history/history.h"
 #include "shim/leaks/leaks.h"
 #include "shim/loader/symbols.h"
 #include "shim/process/descendants.h"
 #include "shim/process/ending.h"
-#include "shim/process/settings.h"
 #include "shim/process/start.h"
 #include "shim/record/trace_file.h"
 #include "shim/snapshots/snapshot.h"
-#include "shim/threads/this_thread.h"
 
 namespace whofreed {
 namespace {
@@ -34,9 +31,7 @@ void record_exit(int status) {
 }
 
 [[gnu::constructor]] void on_load() {
-  ensure_started();
-  if (!is_idle && this_thread.entry == nullptr) attach_thread(reserve_thread({}));
-
+  ensure_attached();
   prepare_for_descendants();
   // Handlers run in reverse order, and the one that runs all destructors is added after this.
   on_exit([](int status, void*) { record_exit(status); }, nullptr);

@@ -4,6 +4,7 @@
 
 #include "hooks/export.h"
 #include "shim/base/lock.h"
+#include "shim/guard/access.h"
 #include "shim/loader/symbols.h"
 #include "shim/process/start.h"
 #include "shim/tracking/call.h"
@@ -28,6 +29,7 @@ Result run_thread(void* reserved) {
   thread_routine_return.store(address_of(__builtin_return_address(0)), std::memory_order_relaxed);
   // A signal handler may have used the heap first.
   this_thread.entry == nullptr ? attach_thread(thread) : release_thread(thread);
+  unblock_guard_faults();
   return routine(argument);
 }
 

@@ -108,9 +108,19 @@ const char* mismatched_free(Detail detail) {
   }
 }
 
+// A vector instruction's fault on a misaligned address names no address.
+bool may_be_misaligned_by_guard(const Finding& finding) {
+  return finding.facts.signal == SIGSEGV && finding.facts.detail == Detail::None &&
+         std::ranges::count(finding.process->options, "--guard-align") > 0;
+}
+
 const char* crash(const Finding& finding) {
   const trace::Finding& facts = finding.facts;
   if (facts.detail == Detail::StackOverflow) return "recursion without end, or a very large local array.";
+  if (may_be_misaligned_by_guard(finding)) {
+    return "--guard-align, and no bug of the program's: this code may count on the alignment that malloc "
+           "promises. Run again without that option.";
+  }
   if (finding.is_failed_pool_call()) {
     return "the call itself is often legal, and only found the pool's records damaged: by a write past the "
            "end of a "

@@ -20,8 +20,7 @@ void become_gdb(const Arguments& arguments, const RecordingFlags& flags) {
   setenv("_WHOFREED_COMMAND", command.c_str(), 1);
   Arguments words{"gdb", "-ix", script};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  const Program gdb = find_program(words);
-  throw CannotStart(gdb.path, execute(gdb));
+  become(find_program(words));
 }
 
 }  // namespace whofreed

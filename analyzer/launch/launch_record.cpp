@@ -52,7 +52,7 @@ void write_launch_record(const Destination& destination, const Arguments& argume
 
   const std::string failure = fmt::format("cannot write to the output folder {}", destination.folder.view());
   Path path;
-  const Descriptor file(checked(create_trace_file(destination, getpid(), path), failure));
+  const Descriptor file(checked(create_trace_file(destination.folder.view(), getpid(), path), failure));
   for (std::string_view rest = image.finish(); !rest.empty();) {
     rest.remove_prefix(static_cast<size_t>(checked(write(file.get(), rest.data(), rest.size()), failure)));
   }

@@ -65,4 +65,6 @@ int execute(const Program& program) {
   return errno;
 }
 
+void become(const Program& program) { throw CannotStart(program.path, execute(program)); }
+
 }  // namespace whofreed

@@ -41,4 +41,7 @@ Program find_program(const Arguments& arguments, const std::string& path_list = 
 // Replaces this process, or returns the errno.
 int execute(const Program& program);
 
+// The same, but throws CannotStart.
+[[noreturn]] void become(const Program& program);
+
 }  // namespace whofreed

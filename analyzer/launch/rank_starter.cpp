@@ -70,10 +70,10 @@ int become_rank(const Arguments& arguments) {
     try {
       require_watchable(program.path);
     } catch (const CannotStart& refusal) {
-      spdlog::warn(
-          "{}", report::printable(refusal.what()));  // the job's other programs may be the ones of interest
+      // The job's other programs may be the ones of interest.
+      spdlog::warn("{}", report::printable(refusal.what()));
     }
-    throw CannotStart(program.path, execute(program));
+    become(program);
   } catch (const CannotStart& failure) {
     spdlog::error("{}", report::printable(failure.what()));
     return failure.status();
@@ -90,7 +90,7 @@ int serve_as_prolog() {
   const std::string users(variable(kUsersPrologVariable));
   if (users.empty()) return 0;
   hand_down_no_rank();
-  throw CannotStart(users, execute({users, {users}}));
+  become({users, {users}});
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
 
 #include "analyzer/launch/descriptor.h"
@@ -50,14 +51,14 @@ File open_report_file(const std::string& path) {
 }
 
 // The status for a program whose own is 0.
-int report(const Launch& launch, const Ending& ending, const RunOptions& options, std::FILE* out) {
+int report_on(const Launch& launch, const Ending& ending, const TraceSelection& selection,
+              const RunOptions& options, std::FILE* out) {
   try {
     write_launch_record(launch.destination, launch.as_given, ending, launch.role, launch.only);
   } catch (const std::system_error& error) {
     spdlog::warn("{}", error.what());  // on a full disk, the evidence so far is still worth reading
   }
   try {
-    const TraceSelection selection{.launch = launch.destination.launch.c_str()};
     const Verdict verdict = write_report({launch.destination.folder.c_str()}, selection, options.report, out);
     if (verdict == Verdict::NotWatched) return kUsageStatus;
     return verdict == Verdict::Errors ? options.error_status : 0;
@@ -67,15 +68,24 @@ int report(const Launch& launch, const Ending& ending, const RunOptions& options
   }
 }
 
+// Before the launch starts.
+TraceSelection select_only(const Destination& destination) {
+  TraceSelection selection{.launch = destination.launch.c_str()};
+  std::error_code unreadable;
+  const std::filesystem::path folder = std::filesystem::canonical(destination.folder.view(), unreadable);
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder, unreadable))
+    selection.earlier_files.insert(file);
+  return selection;
+}
+
 int supervise_and_report(const Launch& launch, const RunOptions& options) {
   // After the folder is made, since the report may be meant to go in it.
   const File file = options.report_file.empty() ? nullptr : open_report_file(options.report_file);
+  const TraceSelection selection = select_only(launch.destination);
   const Ending ending = supervise(launch.program);
-  const int status = report(launch, ending, options, file ? file.get() : stderr);
+  const int status = report_on(launch, ending, selection, options, file ? file.get() : stderr);
   return ending.shell_status() != 0 ? ending.shell_status() : status;
 }
-
-[[noreturn]] void become(const Program& program) { throw CannotStart(program.path, execute(program)); }
 
 }  // namespace
 

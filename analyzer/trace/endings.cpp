@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <chrono>
-#include <csignal>
 #include <set>
 #include <thread>
 #include <tuple>
 
 #include "analyzer/pack/reader.h"
+#include "common/crash_signals.h"
 #include "common/destination.h"
 
 namespace whofreed::report {
@@ -116,15 +116,13 @@ void settle_endings(Trace& trace) {
 }
 
 bool is_fault(const Ending& ending) {
-  constexpr std::array kFaults{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
-  return ending.how == How::Signal && std::count(kFaults.begin(), kFaults.end(), ending.value) > 0;
+  return ending.how == How::Signal && std::ranges::count(kCrashSignals, ending.value) > 0;
 }
 
 uint64_t watched_until(const Process& process) {
   if (process.ending.how != How::Running) return process.record.ended_at;
   if (process.file.packed) return process.file.packed->entry.running_at;
-  const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
-  return static_cast<uint64_t>(now.count());
+  return wall_clock();
 }
 
 std::string describe(const Ending& ending) {

@@ -1,12 +1,14 @@
 #include "analyzer/trace/find_files.h"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
-#include <set>
+#include <algorithm>
 #include <stdexcept>
 
 #include "analyzer/pack/reader.h"
 #include "analyzer/symbols/answers.h"
+#include "common/destination.h"
 #include "common/trace_format.h"
 
 namespace whofreed::report {
@@ -57,6 +59,23 @@ TraceFiles find_trace_files(const std::vector<fs::path>& paths) {
   for (const fs::path& path : files) found.files.push_back({.name = path});
   const auto symbols = std::make_shared<PackedSymbols>();
   for (const fs::path& path : packs) read_pack(path, symbols, found);
+  return found;
+}
+
+TraceFiles find_spare_files(const std::set<std::string>& launches) {
+  TraceFiles found;
+  std::set<fs::path> files;
+  std::error_code unreadable;
+  for (const fs::path& folder : fs::directory_iterator(kSpareFolders, unreadable)) {
+    struct stat status {};
+    if (!folder.filename().string().starts_with("whofreed-") || lstat(folder.c_str(), &status) != 0) continue;
+    const bool is_wanted = std::ranges::any_of(launches, [&](const std::string& launch) {
+      return spare_folder(launch, status.st_uid).view() == folder.native();
+    });
+    if (is_wanted && is_private_folder(folder.c_str(), status.st_uid))
+      add_files(folder, kMaxNesting, files, found.problems);
+  }
+  for (const fs::path& path : files) found.files.push_back({.name = path});
   return found;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <vector>
 
 #include "analyzer/trace/trace_file.h"
@@ -14,5 +15,8 @@ struct TraceFiles {
 
 // The paths are files, folders and packs. Throws std::runtime_error with one line if one does not exist.
 TraceFiles find_trace_files(const std::vector<std::filesystem::path>& paths);
+
+// Those that the processes of these launches have left in spare folders, on this host.
+TraceFiles find_spare_files(const std::set<std::string>& launches);
 
 }  // namespace whofreed::report

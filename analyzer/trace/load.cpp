@@ -37,21 +37,21 @@ void note_origin(const TraceFile& file, FileContents& contents) {
   for (auto& [id, module] : contents.process->modules) module.packed = file.symbols.get();
 }
 
-}  // namespace
+// What files hold, as far as it may belong to the selection.
+struct Reading {
+  explicit Reading(const TraceSelection& wanted) : selection(wanted), choice(wanted) {}
 
-Trace load_trace(const std::vector<std::filesystem::path>& paths, const TraceSelection& selection) {
-  return read_trace(find_trace_files(paths), selection);
-}
+  void add(const TraceFiles& found) {
+    problems.insert(problems.end(), found.problems.begin(), found.problems.end());
+    Progress progress("reading files", found.files.size());
+    for (const TraceFile& file : found.files) {
+      progress.step();
+      if (!selection.earlier_files.contains(file.name) && (file.packed || names.insert(file.name).second))
+        add(file);
+    }
+  }
 
-Trace read_trace(const TraceFiles& found, const TraceSelection& selection) {
-  Trace trace{.file_problems = found.problems, .is_one_launch = !selection.launch.empty()};
-  RunChoice choice(selection);
-  std::vector<FileContents> read;
-  read.reserve(found.files.size());
-  bool any_trace = false;
-  Progress progress("reading files", found.files.size());
-  for (const TraceFile& file : found.files) {
-    progress.step();
+  void add(const TraceFile& file) {
     FileContents contents;
     try {
       contents = parse_file(file.read());
@@ -62,19 +62,42 @@ Trace read_trace(const TraceFiles& found, const TraceSelection& selection) {
     if (!contents.problem.empty()) contents.problem.insert(0, file.name + ' ');
     note_origin(file, contents);
     choice.add(contents);
-    if (choice.may_include(contents)) read.push_back(std::move(contents));
+    if (!choice.may_include(contents)) return;
+    if (contents.author() != nullptr && !file.packed) unpacked_launches.insert(contents.author()->launch);
+    files.push_back(std::move(contents));
   }
-  for (FileContents& contents : read) {
-    if (!choice.includes(contents)) continue;
+
+  const TraceSelection& selection;
+  RunChoice choice;
+  std::vector<FileContents> files;
+  std::vector<std::string> problems;
+  std::set<std::string> names;  // a spare folder may have been named too
+  std::set<std::string> unpacked_launches;
+  bool any_trace = false;
+};
+
+}  // namespace
+
+Trace load_trace(const std::vector<std::filesystem::path>& paths, const TraceSelection& selection) {
+  return read_trace(find_trace_files(paths), selection);
+}
+
+Trace read_trace(const TraceFiles& found, const TraceSelection& selection) {
+  Reading reading(selection);
+  reading.add(found);
+  reading.add(find_spare_files(reading.unpacked_launches));
+  Trace trace{.file_problems = std::move(reading.problems), .is_one_launch = !selection.launch.empty()};
+  for (FileContents& contents : reading.files) {
+    if (!reading.choice.includes(contents)) continue;
     if (!contents.problem.empty()) trace.file_problems.push_back(std::move(contents.problem));
     if (contents.process) trace.processes.push_back(std::move(*contents.process));
     if (contents.launch) trace.launches.push_back(std::move(*contents.launch));
   }
-  if (!any_trace) {
+  if (!reading.any_trace) {
     throw std::runtime_error(trace.file_problems.empty() ? "no trace was named"
                                                          : trace.file_problems.front());
   }
-  choice.check();
+  reading.choice.check();
   // A pack has them in another order than its folder.
   std::sort(trace.file_problems.begin(), trace.file_problems.end());
   drop_copies(trace.processes);

@@ -12,6 +12,12 @@ struct FileContents {
   std::optional<Process> process;
   std::optional<Launch> launch;
   std::string problem;  // completes "<file> ...", if some of it is lost
+
+  // Null if the file does not say whose it is.
+  [[nodiscard]] const Invocation* author() const {
+    if (process) return &*process;
+    return launch ? &*launch : nullptr;
+  }
 };
 
 // The header that `bytes` begins with; nothing if the file was cut off before it had a whole one.

@@ -12,15 +12,10 @@ namespace {
 
 constexpr size_t kRunsListed = 10;
 
-const Invocation* author_of(const FileContents& contents) {
-  if (contents.process) return &*contents.process;
-  return contents.launch ? &*contents.launch : nullptr;
-}
-
 }  // namespace
 
 void RunChoice::add(const FileContents& contents) {
-  const Invocation* author = author_of(contents);
+  const Invocation* author = contents.author();
   if (author == nullptr || author->run.empty()) return;
   Start& start = runs_[author->run];
   if (contents.process) {
@@ -31,13 +26,13 @@ void RunChoice::add(const FileContents& contents) {
 }
 
 bool RunChoice::may_include(const FileContents& contents) const {
-  const Invocation* author = author_of(contents);
+  const Invocation* author = contents.author();
   return author == nullptr || ((selection_.launch.empty() || author->launch == selection_.launch) &&
                                (selection_.run.empty() || author->run == selection_.run));
 }
 
 bool RunChoice::includes(const FileContents& contents) {
-  const Invocation* author = author_of(contents);
+  const Invocation* author = contents.author();
   if (!selection_.latest || author == nullptr || runs_.size() <= 1) return may_include(contents);
   if (latest_.empty()) latest_ = latest_first().front();
   return author->run == latest_;

@@ -15,6 +15,7 @@
 #include "shim/base/memory.h"
 #include "shim/process/settings.h"
 #include "shim/record/process_record.h"
+#include "shim/record/truncation.h"
 
 extern "C" int __sigaction(int, const struct sigaction*, struct sigaction*);  // NOLINT: glibc's name
 
@@ -24,7 +25,6 @@ namespace {
 constexpr size_t kCheckerStackSize = size_t{1} << 20;
 constexpr size_t kTlsMargin = size_t{64} << 10;
 constexpr int kParentEndedSignal = SIGHUP;
-constexpr std::array kFaultSignals{SIGSEGV, SIGBUS, SIGSYS};
 
 using Landing = std::array<void*, 5>;
 
@@ -37,36 +37,37 @@ constinit thread_local Landing* landing;
 void end_checker() { kernel(SYS_exit_group, 0); }
 
 // The signal also comes when just the thread that started the checker has ended.
-void end_if_orphaned(int /*signal*/) {
+void end_if_orphaned() {
   if (kernel(SYS_getppid) != fork_page.pid) end_checker();
 }
 
-// A core dump would end every process that shares the memory.
-void on_checker_fault(int /*signal*/) {
+void on_checker_signal(int number, siginfo_t* info, void* /*context*/) {
+  if (number == kParentEndedSignal) return end_if_orphaned();
+  if (survive_truncation(*info)) return;
+  // A core dump would end every process that shares the memory.
   if (landing != nullptr) __builtin_longjmp(landing->data(), 1);
   note_gap(trace::kNoChecker);
   end_checker();
 }
 
-// Past whatever stands in front of sigaction, whose state is the program's.
-void handle_signal(int number, void (*handler)(int)) {
+void handle_checker_signals() {
   struct sigaction action {};
-  action.sa_handler = handler;
-  action.sa_flags = SA_NODEFER | SA_RESTART;
-  __sigaction(number, &action, nullptr);
+  action.sa_sigaction = on_checker_signal;
+  action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART;
+  uint64_t open = 0;
+  for (const int number : {kParentEndedSignal, SIGSEGV, SIGBUS, SIGSYS}) {
+    // Past whatever stands in front of sigaction, whose state is the program's.
+    __sigaction(number, &action, nullptr);
+    open |= signal_bit(number);
+  }
+  kernel(SYS_rt_sigprocmask, SIG_UNBLOCK, &open, nullptr, sizeof open);
 }
 
 int checker_main(void* /*nothing*/) {
   kernel(SYS_prctl, PR_SET_NAME, "whofreed-check");
-  uint64_t open = signal_bit(kParentEndedSignal);
-  handle_signal(kParentEndedSignal, end_if_orphaned);
-  for (const int number : kFaultSignals) {
-    handle_signal(number, on_checker_fault);
-    open |= signal_bit(number);
-  }
-  kernel(SYS_rt_sigprocmask, SIG_UNBLOCK, &open, nullptr, sizeof open);
+  handle_checker_signals();
   kernel(SYS_prctl, PR_SET_PDEATHSIG, kParentEndedSignal);
-  end_if_orphaned(0);
+  end_if_orphaned();
   for (unsigned attempt = 0; fork_page.checker_pid == 0; ++attempt) back_off(attempt);
   checker_work();
   return 0;
@@ -111,6 +112,15 @@ template <typename Work>
 
 bool claim_checker() { return fork_page.has_checker == 0 && fork_page.has_checker.exchange(1) == 0; }
 
+// False if one is running.
+bool reap_ended_checker() {
+  const BlockedSignals blocked;
+  if (!claim_checker()) return false;
+  reap_checker();
+  fork_page.has_checker = 0;
+  return true;
+}
+
 }  // namespace
 
 CheckerStart start_checker(void (*work)()) {
@@ -137,23 +147,13 @@ CheckerStart start_checker(void (*work)()) {
 }
 
 void clear_up_after_checker() {
-  if (fork_page.checker_pid == 0 || fork_page.has_checker != 0) return;
-  const BlockedSignals blocked;
-  if (!claim_checker()) return;
-  reap_checker();
-  fork_page.has_checker = 0;
+  if (fork_page.checker_pid != 0 && fork_page.has_checker == 0) reap_ended_checker();
 }
 
 void wait_for_checker() {
   if (fork_page.has_checker == 0 && fork_page.checker_pid == 0) return;
   constexpr timespec kRetry{0, 1'000'000};  // the kernel wakes only one waiter
-  for (;; kernel(SYS_futex, &fork_page.has_checker, FUTEX_WAIT, 1, &kRetry)) {
-    const BlockedSignals blocked;
-    if (!claim_checker()) continue;
-    reap_checker();
-    fork_page.has_checker = 0;
-    return;
-  }
+  while (!reap_ended_checker()) kernel(SYS_futex, &fork_page.has_checker, FUTEX_WAIT, 1, &kRetry);
 }
 
 void run_with_own_descriptors(Descriptors copied, void (*work)()) {

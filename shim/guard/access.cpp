@@ -20,8 +20,7 @@ trace::Kind kind_of_access(const Block& block, bool is_write) {
 }
 
 void report_access(const Block& block, uintptr_t address, bool is_write, const Registers& registers) {
-  ensure_started();
-  if (this_thread.entry == nullptr) aside([] { attach_thread(reserve_thread({})); });
+  ensure_attached();
   Evidence evidence(kind_of_access(block, is_write), heap, address);
   evidence.finding.moment = trace::Moment::Access;
   evidence.finding.detail = is_write ? trace::Detail::AccessWritten : trace::Detail::AccessRead;
@@ -56,6 +55,11 @@ bool handle_guarded_access(const siginfo_t& info, const ucontext_t& context) {
   if (!is_reported && !is_runtimes_read && !is_vfork_child())
     report_access(block, address, is_write, registers);
   return true;
+}
+
+void unblock_guard_faults() {
+  constexpr uint64_t kFaults = signal_bit(SIGSEGV);
+  if (has_guard_rules) kernel(SYS_rt_sigprocmask, SIG_UNBLOCK, &kFaults, nullptr, sizeof kFaults);
 }
 
 }  // namespace whofreed

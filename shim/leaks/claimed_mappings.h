@@ -1,4 +1,5 @@
-// What the shim's mimalloc gets for mmap and munmap, so that its memory is known as the shim's.
+// What the shim's mimalloc and the program's jemalloc get for mmap and munmap, so that their memory is no
+// root.
 #pragma once
 
 #include <sys/types.h>

@@ -3,6 +3,7 @@
 #include "shim/checker/checker.h"
 #include "shim/heap/backend.h"
 #include "shim/leaks/foreign_frees.h"
+#include "shim/leaks/jemalloc.h"
 #include "shim/leaks/realloc_gate.h"
 #include "shim/leaks/roots.h"
 #include "shim/leaks/tally.h"
@@ -17,7 +18,9 @@ namespace {
 constinit std::atomic<const StillThread*> asking_thread;
 
 // Whether each live block in the ledger is really live, and the memory between them holds no other.
-bool is_ledger_whole() { return backend.pads() ? backend.sees_all() : !may_free_unseen(*backend.library()); }
+bool is_ledger_whole() {
+  return backend.pads() ? backend.sees_all() : !may_free_unseen(*backend.library()) && !has_claimed_roots();
+}
 
 // With the lock, so that no thread stops while it has that.
 bool search_with_lock(const StillThread* asker, trace::Moment moment) {

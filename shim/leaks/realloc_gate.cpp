@@ -2,7 +2,7 @@
 
 #include "shim/base/fork_page.h"
 #include "shim/checker/checker.h"
-#include "shim/leaks/patience.h"
+#include "shim/leaks/stopped_threads.h"
 
 namespace whofreed::leaks {
 namespace {
@@ -22,7 +22,7 @@ bool try_to_pass() {
 
 void ReallocPass::enter() {
   ++passes_held;
-  if (!Patience().wait_until(try_to_pass)) ++fork_page.realloc_gate;
+  if (!Patience(kNapsOfSearch).wait_until(try_to_pass)) ++fork_page.realloc_gate;
 }
 
 void ReallocPass::leave() {
@@ -42,7 +42,7 @@ bool ReallocPass::put_off_until_end(const siginfo_t& signal) {
 
 ClosedReallocGate::ClosedReallocGate() {
   fork_page.realloc_gate += ForkPage::kOneSearch;
-  if (passes_held == 0) Patience().wait_until([] { return !has_thread_inside(); });
+  if (passes_held == 0) Patience(kNapsOfSearch).wait_until([] { return !has_thread_inside(); });
 }
 
 ClosedReallocGate::~ClosedReallocGate() { fork_page.realloc_gate -= ForkPage::kOneSearch; }

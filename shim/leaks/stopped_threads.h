@@ -5,9 +5,12 @@
 
 #include "shim/arch/thread_state.h"
 #include "shim/base/page_vector.h"
-#include "shim/leaks/patience.h"
+#include "shim/base/patience.h"
 
 namespace whofreed::leaks {
+
+// Some seconds' worth, for what should take microseconds.
+inline constexpr unsigned kNapsOfSearch = 30'000;
 
 struct StillThread {
   int tid = 0;
@@ -47,7 +50,7 @@ class StoppedThreads {
 
   PageVector<StillThread> threads_;
   size_t sorted_ = 0;  // how many at its start are in the order of their tids
-  Patience patience_;
+  Patience patience_{kNapsOfSearch};
   bool has_all_ = true;
 };
 

@@ -63,7 +63,7 @@ void record_leak(const SiteLeak& leak, trace::Moment moment) {
   const bool is_shown = leak.allocator == &heap ? !is_runtimes_block(leak.first.allocated)
                                                 : leak.lost.blocks >= kFewestLostHandles;
   const uint64_t key = key_of(leak.first, leak.is_indirect);
-  if (const uint64_t known = finding_by_leak.find(key); known != 0)
+  if (const uint64_t known = finding_by_leak.find(key); is_kept(known))
     return set_counts(known, is_shown ? leak.lost : trace::Usage{});
   if (!is_shown) return;
   Evidence evidence(trace::Kind::Leak, *leak.allocator, leak.first.address);

@@ -67,11 +67,10 @@ bool is_sent_by_another_process(const siginfo_t& info) {
 
 void record_crash(const siginfo_t& info, const ucontext_t& context) {
   if (is_vfork_child()) return;
-  ensure_started();
+  ensure_attached();
   if (!is_aborting_on_error() && !is_sent_by_another_process(info)) {
     Fault fault = Fault::of(info, context);
     if (handled.signal != 0 && stack_passes_through(fault.registers, handled.pc(), 1)) fault = handled;
-    if (this_thread.entry == nullptr) attach_thread(reserve_thread({}));
     Evidence evidence(trace::Kind::Crash, heap, 0);
     evidence.finding.signal = fault.signal;
     describe_access(fault, evidence.finding);

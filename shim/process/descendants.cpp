@@ -9,7 +9,6 @@
 #include <span>
 
 #include "shim/base/fork_page.h"
-#include "shim/base/kernel.h"
 #include "shim/base/lock.h"
 #include "shim/base/memory.h"
 #include "shim/loader/dynamic_section.h"
@@ -17,6 +16,7 @@
 #include "shim/loader/symbols.h"
 #include "shim/process/settings.h"
 #include "shim/process/start.h"
+#include "shim/record/folder.h"
 #include "shim/record/process_record.h"
 
 namespace whofreed {
@@ -54,7 +54,8 @@ void make_preload_absolute() {
   const std::string_view list = value != nullptr ? value : "";
   const size_t start = list.find(loaded_as);
   if (loaded_as.starts_with('/') || start == std::string_view::npos || shim_path.empty()) return;
-  const Path absolute(std::string_view(value, start), shim_path, value + start + loaded_as.size());
+  static constinit Path absolute;  // the stack may be small
+  absolute << std::string_view(value, start) << shim_path << value + start + loaded_as.size();
   if (!absolute.overflowed()) set_variable("LD_PRELOAD", absolute.c_str(), 1);
 }
 
@@ -102,10 +103,8 @@ ChildEnvironment::ChildEnvironment(char* const* given) : given_(given) {
     if (sets(entry, kLaunchVariable)) lacks_launch_ = false;
   }
   lacks_shim_ = preload_ == nullptr || strstr(preload_, "libwhofreed") == nullptr;
-  // It will have no way to say so itself.
-  if (fork_page.started && !is_idle &&
-      kernel(SYS_faccessat, AT_FDCWD, destination.folder.c_str(), W_OK) == -EACCES)
-    note_loss(trace::kChildUnrecorded);
+  if (const std::optional gap = fork_page.started && !is_idle ? gap_of_new_program() : std::nullopt)
+    note_loss(*gap);
   // After chroot, the loader would complain in the program's name.
   if (shim_path.empty() || (lacks_shim_ && access(shim_path.data(), R_OK) != 0))
     lacks_shim_ = lacks_launch_ = false;

@@ -31,6 +31,7 @@ trace::Moment moment_of(trace::End end) {
 void finish_trace(trace::End end, int value, trace::Moment moment, std::string_view exec_target) {
   // First, in case the process does not live through the check. MPI_Abort goes on to exit, or is killed.
   aside([&] {
+    restore_lost_evidence();
     if (trace::Process& process = process_record(); process.end != trace::End::MpiAbort) {
       process.end = end;
       process.end_value = value;
@@ -50,7 +51,7 @@ void finish_trace(trace::End end, int value, trace::Moment moment, std::string_v
     if (sites.ran_out()) note_gap(trace::kStacksFull);
     refresh_thread_names();
     settle_handoffs();
-    if (has_had_error()) restore_trace();
+    restore_lost_evidence();
     flush_history();
     flush_trace(Flush::Everything);
   });

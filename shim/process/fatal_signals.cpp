@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "common/crash_signals.h"
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
 #include "shim/guard/access.h"
@@ -13,13 +14,13 @@
 #include "shim/process/ending.h"
 #include "shim/process/settings.h"
 #include "shim/process/start.h"
+#include "shim/record/truncation.h"
 
 namespace whofreed {
 namespace {
 
 using Action = struct sigaction;
 
-constexpr std::array kCrashSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
 // What a user, a launcher, a scheduler or a closed pipe sends. The shim handles these only in place of their
 // default action.
 constexpr std::array kTerminationSignals{SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGXCPU,
@@ -43,10 +44,10 @@ int install(int number, const Action& action) {
   // A program may hand back the shim's handler, having read it by some way that is not hooked.
   const Action wanted = is_shims(action) ? program_actions[number] : action;
   Action real = wanted;
-  if (is_among(number, kTerminationSignals) && (wanted.sa_handler != SIG_DFL || is_init()))
-    return next_sigaction(number, &real, nullptr);
+  if (is_installed_unchanged(number, wanted.sa_handler)) return next_sigaction(number, &real, nullptr);
   if (wanted.sa_handler == SIG_DFL) {
     sigfillset(&real.sa_mask);
+    sigdelset(&real.sa_mask, SIGBUS);  // the trace may have been truncated
     real.sa_flags = SA_ONSTACK | SA_RESTART;
   }
   // Stack overflows are common in Fortran, and its handler only prints a backtrace, so any stack will do for
@@ -78,7 +79,7 @@ void on_fatal_signal(int number, siginfo_t* info, void* context) {
     record_termination(number, is_sent_by_another_process(*info) ? info->si_pid : 0, interrupted);
     return die(number, info);
   }
-  if (handle_guarded_access(*info, interrupted)) return;
+  if (handle_guarded_access(*info, interrupted) || survive_truncation(*info)) return;
   const Action action = program_actions[number];
   if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
     record_crash(*info, interrupted);
@@ -116,7 +117,7 @@ bool is_fatal_signal(int number) {
 bool is_installed_unchanged(int number, void (*handler)(int)) {
   Action action{};
   action.sa_handler = handler;
-  return is_among(number, kTerminationSignals) && handler != SIG_DFL && !is_shims(action);
+  return is_among(number, kTerminationSignals) && (handler != SIG_DFL || is_init()) && !is_shims(action);
 }
 
 int exchange_fatal_action(int number, const Action* action, Action* previous) {

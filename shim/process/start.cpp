@@ -13,10 +13,12 @@
 #include "shim/debugger/legend.h"
 #include "shim/gpu/activity.h"
 #include "shim/gpu/usage.h"
+#include "shim/guard/access.h"
 #include "shim/guard/pages.h"
 #include "shim/guard/rules.h"
 #include "shim/heap/backend.h"
 #include "shim/history/history.h"
+#include "shim/leaks/jemalloc.h"
 #include "shim/loader/modules.h"
 #include "shim/pools/entry_point.h"
 #include "shim/process/fatal_signals.h"
@@ -88,6 +90,7 @@ void set_up() {
   if (is_idle) return;
   fence_off_first_thread();
   write_legend();
+  if (options.leaks) leaks::claim_jemallocs_memory();
   Quarantine::set_cap(options.quarantine_bytes);
   load_guard_rules();
   if (has_guard_rules) prepare_guarded_pages();
@@ -140,6 +143,13 @@ void ensure_started() {
     if (!is_idle) resume_snapshots();
   });
   this_thread.is_entering = false;
+}
+
+void ensure_attached() {
+  ensure_started();
+  if (is_idle || this_thread.entry != nullptr) return;
+  aside([] { attach_thread(reserve_thread({})); });
+  unblock_guard_faults();
 }
 
 void refuse_to_start(std::string_view problem, int status) {

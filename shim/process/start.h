@@ -10,6 +10,9 @@ namespace whofreed {
 // first in a forked child. Ends the process if its options are wrong.
 void ensure_started();
 
+// The same, and gives this thread its number if it has none: it was not started by pthread_create.
+void ensure_attached();
+
 // Says why, and ends the process.
 void refuse_to_start(std::string_view problem, int status = kUsageStatus);
 

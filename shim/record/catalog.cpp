@@ -14,7 +14,7 @@ constinit WordMap cited;
 
 template <typename Write>
 trace::Ref cite(uint64_t key, Write write) {
-  if (const uint64_t known = cited.find(key)) return static_cast<trace::Ref>(known);
+  if (const uint64_t known = cited.find(key); is_kept(known)) return static_cast<trace::Ref>(known);
   const trace::Ref ref = write();
   cited.store(key, ref);
   return ref;

@@ -30,6 +30,13 @@ constinit uint64_t announced;
 constinit thread_local bool owes_abort;
 constinit thread_local bool aborting_on_error;
 
+// False if there is still no file.
+bool restore_recording() {
+  const bool has_file = restore_trace();
+  if (restore_process_record() && announced != 0) note_loss(trace::kErrorsLost);
+  return has_file;
+}
+
 // Once for each kind, and once more if one is lost.
 void announce_error(trace::Kind kind, bool saved) {
   const uint64_t bit = uint64_t{saved ? 1U : 2U} << 2 * static_cast<int>(kind);
@@ -39,7 +46,7 @@ void announce_error(trace::Kind kind, bool saved) {
     flush_trace(Flush::NewRecords);
   }
   announce(Path(trace::name(kind), " in process ", process_record().pid,
-                saved ? ", recorded in " : ", which could not be recorded in ", destination.folder.view())
+                saved ? ", recorded in " : ", which could not be recorded in ", trace_folder())
                .view());
 }
 
@@ -83,7 +90,7 @@ uint64_t Evidence::key() const {
 
 bool Evidence::counted_as_repeat() const {
   const auto known = static_cast<trace::Ref>(finding_by_key.find(key()));
-  if (known == 0) return false;
+  if (!is_kept(known)) return false;
   auto& first = record_at<trace::Finding>(known);
   add_to(first.count, 1);
   if (finding.leaked_bytes != 0) add_to(first.leaked_bytes, finding.leaked_bytes);
@@ -96,7 +103,7 @@ void Evidence::record() {
   aside([&] {
     if (counted_as_repeat()) return;
     const Urgency urgency(is_error);
-    const bool has_file = is_error && restore_trace();
+    const bool has_file = is_error && restore_recording();
     const trace::Ref ref = write();
     if (ref != 0) finding_by_key.store(key(), ref);
     if (is_error) flush_history();
@@ -154,7 +161,9 @@ void abort_if_asked() {
   abort();
 }
 
-bool has_had_error() { return announced != 0; }
+void restore_lost_evidence() {
+  if (announced != 0 || check_for_truncation()) restore_recording();
+}
 
 bool is_aborting_on_error() { return aborting_on_error; }
 

@@ -79,7 +79,8 @@ bool is_aborting_on_error();
 // For a new trace file.
 void reset_evidence();
 
-// Needs the lock.
-bool has_had_error();
+// For the end of a process: brings back a trace that was truncated, or deleted with an error in it. Needs the
+// lock and the side stack.
+void restore_lost_evidence();
 
 }  // namespace whofreed

@@ -19,7 +19,10 @@ constinit trace::Process unrecorded;
 constinit trace::Ref recorded;
 // This process's, or else that of the nearest ancestor whose file is mapped.
 constinit trace::Process* mapped_record;
+constinit bool leans_on_ancestor;
 constinit std::atomic<uint32_t> gaps;
+constinit std::string_view flags;
+constinit std::string_view heap_library_path;
 
 trace::Ref write_command() {
   std::array<char, kMaxCommandBytes> arguments;
@@ -51,12 +54,31 @@ trace::Ref write_folder() {
   return kernel(SYS_getcwd, path.data(), path.size()) > 0 ? write_text(path.data()) : 0;
 }
 
+void append_with_texts() {
+  unrecorded.run = write_text(destination.run.view());
+  unrecorded.launch = write_text(destination.launch.view());
+  unrecorded.host = write_text(host_name().view());
+  unrecorded.command = write_command();
+  unrecorded.heap_library = write_text(heap_library_path);
+  unrecorded.chosen_ranks = write_text(options.ranks.text());
+  unrecorded.options = write_text(flags);
+  unrecorded.folder = write_folder();
+  recorded = append(unrecorded);
+}
+
+void note_spare_folder() {
+  if (trace_folder() == destination.folder.view()) return;
+  note_loss(trace::kChildInSpareFolder);
+  note_gap(trace::kInSpareFolder);
+}
+
 }  // namespace
 
 void write_process_record(trace::Heap heap, std::string_view heap_library, bool forked, const Rank& rank) {
   const int pid = fork_page.pid;
-  static constinit std::string_view flags;
   if (!forked) flags = recording_flags();
+  heap_library_path = heap_library;
+  leans_on_ancestor = mapped_record != nullptr;
   recorded = 0;
   unrecorded = {.pid = static_cast<uint32_t>(pid),
                 .parent_pid = static_cast<uint32_t>(kernel(SYS_getppid)),
@@ -64,26 +86,31 @@ void write_process_record(trace::Heap heap, std::string_view heap_library, bool 
                 .forked = forked ? 1U : 0U,
                 .started_at = wall_clock(),
                 .start_ticks = start_ticks(pid),
-                .run = write_text(destination.run.view()),
-                .launch = write_text(destination.launch.view()),
-                .host = write_text(host_name().view()),
-                .command = write_command(),
                 .heap = heap,
-                .heap_library = write_text(heap_library),
                 .depth = options.depth,
                 .gaps = gaps,
                 .quarantine_bytes = options.quarantine_bytes,
                 .world_size = rank.world_size,
                 .rank_source = rank.source,
-                .chosen_ranks = write_text(options.ranks.text()),
-                .leaks = options.leaks ? 1U : 0U,
-                .options = write_text(flags),
-                .folder = write_folder()};
-  recorded = append(unrecorded);
-  if (is_trace_mapped()) mapped_record = &process_record();
+                .leaks = options.leaks ? 1U : 0U};
+  append_with_texts();
+  note_spare_folder();
+  if (!is_trace_mapped()) return;
+  mapped_record = &process_record();
+  leans_on_ancestor = false;
+  unmap_inherited_trace();
 }
 
-trace::Process& process_record() { return recorded != 0 ? record_at<trace::Process>(recorded) : unrecorded; }
+bool restore_process_record() {
+  const bool is_lost = recorded != 0 && !is_kept(recorded);
+  if (is_lost) append_with_texts();
+  note_spare_folder();
+  return is_lost;
+}
+
+trace::Process& process_record() {
+  return is_kept(recorded) ? record_at<trace::Process>(recorded) : unrecorded;
+}
 
 Rank recorded_rank() {
   const trace::Process& process = process_record();
@@ -91,11 +118,12 @@ Rank recorded_rank() {
 }
 
 void note_gap(trace::Gap gap) {
-  if ((gaps.fetch_or(gap) & gap) == 0) std::atomic_ref(process_record().gaps).fetch_or(gap);
+  if ((gaps.fetch_or(gap) & gap) != 0) return;
+  for (trace::Process* copy : {&unrecorded, &process_record()}) std::atomic_ref(copy->gaps).fetch_or(gap);
 }
 
 void note_loss(trace::Gap gap) {
-  std::atomic_ref((mapped_record != nullptr ? *mapped_record : process_record()).gaps).fetch_or(gap);
+  std::atomic_ref((leans_on_ancestor ? *mapped_record : process_record()).gaps).fetch_or(gap);
 }
 
 }  // namespace whofreed

@@ -10,6 +10,9 @@ namespace whofreed {
 // Needs the lock and the side stack.
 void write_process_record(trace::Heap heap, std::string_view heap_library, bool forked, const Rank& rank);
 
+// After restore_trace, which may have moved the trace or lost the record. True if it had to be written again.
+bool restore_process_record();
+
 // Always there, if need be outside the trace.
 trace::Process& process_record();
 

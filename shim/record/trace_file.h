@@ -15,16 +15,32 @@
 
 namespace whofreed {
 
-// Starts a new file. A forked child lets go of the one that it has inherited, once it has mapped its own.
+inline constexpr size_t kFirstTraceSize = size_t{32} << 10;
+
+// Starts a new file. A forked child can still write to the one that it has inherited, until it unmaps that.
 void open_trace();
+void unmap_inherited_trace();
 
 bool is_trace_mapped();
 
-// If the file was deleted or could never be created, makes it again with all that it held. False if it is
-// still missing.
+// If the file was deleted or truncated, or could never be created, makes it again with all that is left.
+// False if it is still missing.
 bool restore_trace();
 
 std::string_view trace_path();
+std::string_view trace_folder();
+
+// Whether the file has ever been truncated. Its records are then lost, and later ones are buffered. Theirs
+// stays ordinary memory, for whoever points into them.
+bool check_for_truncation();
+
+// The same for a fault at `address`. False if that is not in this file.
+bool take_fault_as_truncation(uintptr_t address);
+
+extern std::atomic<trace::Ref> first_kept_record;
+
+// False for none, and for a record that a truncation has taken. Lock-free.
+inline bool is_kept(uint64_t ref) { return ref >= first_kept_record.load(std::memory_order_relaxed); }
 
 // A store to a mapping raises SIGBUS on a full disk, unless the space was set aside and is then written in
 // place.

@@ -38,9 +38,8 @@ Workspace* Call::enter_slow(Caller caller) {
     if (!is_abandoned(*own, caller)) return nullptr;
     recover(*own);
   }
-  ensure_started();
+  ensure_attached();
   if (is_idle) return nullptr;
-  if (this_thread.entry == nullptr) aside([] { attach_thread(reserve_thread({})); });
   if (this_thread.has_ended && this_thread.workspace == nullptr) {
     this_thread.is_entering = true;
     this_thread.workspace = take_workspace();

@@ -82,6 +82,13 @@ TEST_F(FullDisk, ErrorOfAChildThatGotNoRoomIsNotPassedOver) {
   EXPECT_THAT(report_text(), HasSubstr("errors could not be recorded"));
 }
 
+TEST_F(FullDisk, ProgramThatGotNoRoomIsNotPassedOver) {
+  EXPECT_THAT(record_on_small_disk(R"("shell=$FILL" "shell=meets_faults errors=1")", 1),
+              HasSubstr("could not be recorded"));
+  EXPECT_EQ(report().status, 2);
+  EXPECT_THAT(report_text(), HasSubstr("some processes could not be recorded"));
+}
+
 TEST_F(FullDisk, FromTheStartIsNeverClean) {
   const Outcome outcome =
       shell(on_small_disk(R"(eval "$FILL"; whofreed run -o disk/trace --history meets_faults errors=2)"));
@@ -141,15 +148,112 @@ TEST_F(Faults, ChildForkedWithNoDescriptorLeftRecordsOnceItHasOne) {
   EXPECT_EQ(recorded_errors(), 1);
 }
 
-TEST_F(Faults, ChildrenOutOfReachOfTheFolderAreMissed) {
-  if (geteuid() != 0) GTEST_SKIP() << "only root can drop privileges";
-  record_steps("user=65534 fork threads=1", 0);
-  EXPECT_EQ(report().status, 0);
-  EXPECT_THAT(report_text(), HasSubstr("children that could not write a trace"));
+TEST_F(Faults, TruncatedTraceIsBegunAgain) {
+  for (const std::string before : {"threads=1", "churn=100000"}) {
+    EXPECT_THAT(record_steps(before + " 'truncate=trace/*' threads=50 errors=2", 2, "rm -rf trace"),
+                kAllSaved);
+    const Report seen = report();
+    ASSERT_THAT(seen.problems(), ElementsAre("double-free", "double-free"));
+    EXPECT_EQ(seen.findings.at(0).event("alloc").stack.at(0).function, "make_errors");
+    EXPECT_EQ(seen.processes.at(0).end, "exit 0");
+    EXPECT_THAT(report_text(), HasSubstr("the trace is incomplete"));
+  }
+}
 
-  record_steps("user=65534 fork threads=1 fork errors=1", 1, "rm -r trace");
+TEST_F(Faults, ErrorThatATruncationTookIsMissedUntilItComesAgain) {
+  record_steps("repeats=1 'truncate=trace/*'", 0);
   EXPECT_EQ(report().status, 2);
   EXPECT_THAT(report_text(), HasSubstr("errors could not be recorded"));
+
+  record_steps("repeats=1 'truncate=trace/*' repeats=3", 0, "rm -r trace");
+  EXPECT_EQ(report().findings.at(0).fields.at("count"), "3");
+}
+
+TEST_F(Faults, TruncationHarmsNoHistoryCheckerChildOrEnd) {
+  for (const std::string options : {"--history", "--check-every 1ms --leaks"}) {
+    expect_unharmed(
+        "rm -rf trace; whofreed record -o trace " + options +
+            " meets_faults 'truncate=trace/*' pause=20 threads=2 'truncate=trace/*' fork errors=1",
+        1);
+    EXPECT_THAT(report().problems(), Contains("double-free"));
+  }
+  EXPECT_EQ(shell("rm -r trace; whofreed record -o trace meets_faults 'truncate=trace/*' terminate").status,
+            143);
+  EXPECT_EQ(report().processes.at(0).end, "signal 15 (SIGTERM)");
+}
+
+TEST_F(Faults, DamagedFileOfAnEarlierRunDoesNotCount) {
+  EXPECT_THAT(
+      output_of("mkdir trace; echo junk > trace/a.wft; : > trace/b.wft; whofreed run -o trace true 2>&1"),
+      AllOf(HasSubstr("no errors"), Not(HasSubstr("incomplete"))));
+  EXPECT_THAT(output_of("whofreed run -o trace sh -c ': > trace/c.wft' 2>&1"),
+              AllOf(HasSubstr("incomplete"), HasSubstr("c.wft"), Not(HasSubstr("b.wft"))));
+}
+
+// The kernel takes up to half of it to randomise the stack, unless it is told not to.
+TEST_F(Faults, SmallStackLimit) {
+  const std::string limited = "setarch -R env -i sh -c 'ulimit -s 12; exec \"$@\"' - ";
+  const std::string program = " $PROGRAMS/gcc/meets_faults errors=1";
+  if (shell(limited + "/bin/env LD_PRELOAD=libm.so.6 $PROGRAMS/gcc/meets_faults").status != 0)
+    GTEST_SKIP() << "nothing can be preloaded on so small a stack here";
+  expect_unharmed(limited + "/bin/env LD_PRELOAD=$SHIM WHOFREED_OUTPUT=trace" + program, 1);
+  EXPECT_EQ(recorded_errors(), 1);
+  const Outcome outcome = shell(limited + "$BUILD/bin/whofreed run --leaks" + program);
+  EXPECT_EQ(outcome.status, 23);
+  EXPECT_THAT(outcome.err, HasSubstr("drop_from"));
+}
+
+class DroppedPrivileges : public Faults {
+ protected:
+  void SetUp() override {
+    if (geteuid() != 0 || shell("mkdir spare; unshare --mount mount --bind spare /var/tmp").status != 0)
+      GTEST_SKIP() << "only root can drop privileges and mount a folder";
+    output_of("chmod 1777 spare; install_in .; cp $PROGRAMS/gcc/meets_faults bin");
+  }
+
+  // With the folder `spare` as /var/tmp.
+  Outcome with_spare(const std::string& command) {
+    return shell("PATH=$PWD/bin:$PATH unshare --mount bash -c \"mount --bind spare /var/tmp; " + command +
+                 '"');
+  }
+};
+
+TEST_F(DroppedPrivileges, LoseNoErrorOfAChildOrANewProgram) {
+  for (const std::string command :
+       {"meets_faults user=65534 fork threads=1 fork errors=1",
+        "meets_faults user=65534 'shell=meets_faults errors=1'",
+        "setpriv --reuid=65534 --regid=65534 --clear-groups meets_faults errors=1"}) {
+    const Outcome outcome = with_spare("rm -rf trace pack; whofreed run -o trace " + command);
+    EXPECT_EQ(outcome.status, 23) << outcome.err;
+    EXPECT_THAT(outcome.err, AllOf(kAllSaved, HasSubstr("drop_from"), Not(HasSubstr("left no trace"))));
+    EXPECT_EQ(with_spare("whofreed pack -o pack trace").status, 0);
+    EXPECT_THAT(report("pack").problems(), ElementsAre("double-free"));
+  }
+}
+
+TEST_F(DroppedPrivileges, OpenNothingToOtherUsers) {
+  EXPECT_EQ(with_spare("umask 0; whofreed run -o trace meets_faults user=65534 shell=meets_faults").status,
+            0);
+  EXPECT_EQ(output_of("stat -c '%u %a' trace spare/* spare/*/* | uniq"), "0 700\n65534 700\n65534 600\n");
+}
+
+TEST_F(DroppedPrivileges, AreNotCleanWithoutTheirSpareFolder) {
+  for (const std::string steps : {"fork threads=1", "shell=meets_faults"}) {
+    EXPECT_EQ(with_spare("rm -rf trace; whofreed run -o trace meets_faults user=65534 " + steps).status, 0);
+    EXPECT_EQ(report().status, 2);
+    EXPECT_THAT(report_text(), HasSubstr("some processes could not be recorded"));
+  }
+}
+
+TEST_F(DroppedPrivileges, UseNoSpareFolderThatIsAnothers) {
+  const std::string record =
+      "WHOFREED_LAUNCH=same WHOFREED_OUTPUT=$PWD/trace LD_PRELOAD=$PWD/lib/libwhofreed.so "
+      "meets_faults user=65534 ";
+  with_spare(record + "fork threads=1");
+  output_of("rm -r trace spare/*/*; chown 1 spare/*; chmod 777 spare/*");
+  EXPECT_THAT(with_spare(record + "'shell=meets_faults errors=1'").err, HasSubstr("could not be recorded"));
+  EXPECT_EQ(output_of("find spare -type f"), "");
+  EXPECT_EQ(with_spare("whofreed report trace").status, 2);
 }
 
 TEST_F(Faults, OutOfMemory) {

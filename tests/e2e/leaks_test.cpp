@@ -41,6 +41,12 @@ TEST_F(Leaks, ThreadsThatCannotBeStoppedMeanNoSearch) {
   EXPECT_THAT(output_of("whofreed report trace"), HasSubstr("ptrace"));
 }
 
+TEST_F(Leaks, AfterAChangeOfUserThreadsAreStoppedOnlyIfTheProgramAllowsIt) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can drop privileges";
+  EXPECT_THAT(verdict_on("$record loses_a_block thread change-user"), ElementsAre("unsearched"));
+  EXPECT_THAT(verdict_on("$record loses_a_block thread change-user allow-tracing"), ElementsAre("leak 48"));
+}
+
 TEST_F(Leaks, AreFoundAfterTheFirstThreadHasEnded) {
   EXPECT_THAT(verdict_on("$record loses_a_block thread end-first-thread"), ElementsAre("leak 48"));
 }

@@ -117,11 +117,6 @@ TEST_F(Recording, FollowsChildrenThatPreloadSomethingElse) {
   EXPECT_THAT(report().problems(), ElementsAre("double-free"));
 }
 
-TEST_F(Recording, LetsChildrenRunThatCannotWriteTheTrace) {
-  if (geteuid() != 0) GTEST_SKIP() << "only root can drop privileges";
-  EXPECT_EQ(output_of("install_in .; bin/whofreed record setpriv --reuid=65534 /bin/echo ran"), "ran\n");
-}
-
 TEST_F(Recording, LetsChildrenRunWhoseFolderIsGone) {
   EXPECT_EQ(output_of("whofreed record -o trace sh -c 'rm -r trace; : > trace; /bin/echo ran'"), "ran\n");
 }

@@ -53,11 +53,6 @@ std::string subject_of(const Report& report) {
                               : text;
 }
 
-std::string_view headline_of(Shortfall shortfall) {
-  if (shortfall == Shortfall::MissingRanks) return "ranks are missing";
-  return shortfall == Shortfall::LostErrors ? "errors could not be recorded" : "the program was not watched";
-}
-
 }  // namespace
 
 void write_verdict(Page& page, const Report& report) {

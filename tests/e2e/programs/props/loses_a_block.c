@@ -1,5 +1,6 @@
 // Loses one block of 48 bytes. The arguments say what else it does first.
 #include <errno.h>
+#include <sys/prctl.h>
 
 #include "leak_support.h"
 #include "seccomp_support.h"
@@ -29,6 +30,8 @@ int main(int argc, char** argv) {
     if (strcmp(step, "thread") == 0) start_and_await(hold, NULL);
     if (strcmp(step, "refuse") == 0) filter_call(SYS_ptrace, SECCOMP_RET_ERRNO | EPERM);
     if (strcmp(step, "kill") == 0) filter_call(SYS_ptrace, SECCOMP_RET_KILL_PROCESS);
+    if (strcmp(step, "change-user") == 0) CHECK(setgid(65534) == 0 && setuid(65534) == 0);
+    if (strcmp(step, "allow-tracing") == 0) CHECK(prctl(PR_SET_DUMPABLE, 1) == 0);
     if (strcmp(step, "terminate") == 0) raise(SIGTERM);
     if (strcmp(step, "end-first-thread") == 0) start_thread(exit_after, &self), pthread_exit(NULL);
     if (strcmp(step, "find") == 0) found = (void*)~disguised;

@@ -2,6 +2,7 @@
 // own.
 // flags: -g0
 #include <fcntl.h>
+#include <glob.h>
 #include <stdatomic.h>
 
 #include "support.h"
@@ -82,6 +83,13 @@ static void go_on_in_child(void) {
   exit(0);
 }
 
+// As logrotate's copytruncate does. `system` would touch the trace before the next step could.
+static void truncate_files(const char* pattern) {
+  static glob_t found;
+  CHECK(glob(pattern, 0, NULL, &found) == 0);
+  for (size_t index = 0; index < found.gl_pathc; ++index) CHECK(truncate(found.gl_pathv[index], 0) == 0);
+}
+
 static void take_step(const char* name, const char* value) {
 #define IS(step) (strcmp(name, step) == 0)
   const long count = atol(value);
@@ -95,8 +103,11 @@ static void take_step(const char* name, const char* value) {
   if (IS("repeats")) repeat_error(count);
   for (long left = count; IS("threads") && left > 0; --left) in_thread(allocate_a_little, NULL);
   if (IS("shell")) CHECK(system(value) != -1);
+  if (IS("truncate")) truncate_files(value);
+  if (IS("pause")) usleep(1000 * count);
   if (IS("fork")) go_on_in_child();
   if (IS("user")) CHECK(setuid(count) == 0);
+  if (IS("terminate")) raise(SIGTERM);
   if (IS("use-up-memory")) use_up_memory();
   if (IS("give-back-memory")) give_back_memory();
   while (IS("use-up-descriptors") && open("/dev/null", O_RDONLY) >= 0) continue;

@@ -2,6 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/shim/arch/*.cpp ${PROJECT_SOURCE_DIR}/shim/arch/*.S ${PROJECT_SOURCE_DIR}/shim/base/*.cpp
   ${PROJECT_SOURCE_DIR}/shim/ledger/*.cpp ${PROJECT_SOURCE_DIR}/shim/record/trace_file.cpp
+  ${PROJECT_SOURCE_DIR}/shim/record/folder.cpp
   ../ledger_test.cpp ../word_map_test.cpp)
 add_library(concurrent_parts OBJECT ${sources})
 whofreed_unite_folders(concurrent_parts)
