@@ -33,11 +33,12 @@ inline bool is_address_space_limited() {
 
 constexpr uint64_t signal_bit(int number) { return uint64_t{1} << (number - 1); }
 
+// All but SIGBUS, by which the shim learns that its trace was truncated.
 class BlockedSignals {
  public:
   BlockedSignals() {
-    const uint64_t all = ~uint64_t{0};
-    kernel(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before_, sizeof before_);
+    const uint64_t blocked = ~signal_bit(SIGBUS);
+    kernel(SYS_rt_sigprocmask, SIG_BLOCK, &blocked, &before_, sizeof before_);
   }
   BlockedSignals(const BlockedSignals&) = delete;
   BlockedSignals& operator=(const BlockedSignals&) = delete;

@@ -12,8 +12,8 @@ namespace {
 
 constexpr size_t kCacheLine = 64;
 constexpr size_t kHugePage = size_t{2} << 20;
-constexpr size_t kFirstRegion = size_t{1}
-                                << 20;  // too small for a huge page, which a short process would not repay
+// Too small for a huge page, which a short process would not repay.
+constexpr size_t kFirstRegion = size_t{1} << 20;
 
 struct alignas(kCacheLine) Region {
   std::atomic<size_t> used;

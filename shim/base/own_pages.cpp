@@ -32,10 +32,9 @@ void change_bits(uintptr_t start, size_t size, Change change) {
   const uintptr_t end = round_up(start + size, kPageSize) / kPageSize;
   for (uintptr_t page = start / kPageSize, count = 0; page < end; page += count) {
     count = std::min(end - page, kPagesPerWord - page % kPagesPerWord);
-    if (Bits* bitmap = bitmap_for(page)) {
-      change(bitmap[page % kPagesPerBitmap / kPagesPerWord], ~uint64_t{0} >> (kPagesPerWord - count)
-                                                                                 << page % kPagesPerWord);
-    }
+    const uint64_t ones = ~uint64_t{0} >> (kPagesPerWord - count);
+    if (Bits* bitmap = bitmap_for(page))
+      change(bitmap[page % kPagesPerBitmap / kPagesPerWord], ones << page % kPagesPerWord);
   }
 }
 

@@ -2,24 +2,21 @@
 
 namespace whofreed {
 
-void WordMap::put(Table& table, uint64_t key, uint64_t value) {
+WordMap::Entry& WordMap::occupy(Table& table, uint64_t key) {
   uint64_t seen = 0;
-  Entry* entry = place_of(table, key, seen);
-  if (seen == 0) ++size_;
-  entry->key.store(key, std::memory_order_release);
-  entry->value.store(value, std::memory_order_release);
+  Entry& entry = *place_of(table, key, seen);
+  entry.key.store(key, std::memory_order_release);
+  ++size_;
+  return entry;
 }
 
-bool WordMap::store(uint64_t key, uint64_t value) {
+[[gnu::noinline]] WordMap::Entry* WordMap::add(uint64_t key) {
   const auto move = [&](const Entry& entry, Table& larger) {
-    if (entry.value != 0) put(larger, entry.key, entry.value);
+    if (entry.value != 0) occupy(larger, entry.key).value.store(entry.value, std::memory_order_relaxed);
     if (entry.key != 0) --size_;
   };
-  uint64_t seen = 0;
-  place_of(table_, key, seen);
-  if (seen == 0 && size_ * 2 >= table_.entries().size() && !table_.grow(move)) return false;
-  put(table_, key, value);
-  return true;
+  if (size_ * 2 >= table_.entries().size() && !table_.grow(move)) return nullptr;
+  return &occupy(table_, key);
 }
 
 }  // namespace whofreed

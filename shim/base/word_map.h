@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "shim/base/hash.h"
 #include "shim/base/open_table.h"
@@ -19,8 +20,18 @@ class WordMap {
     return seen != 0 ? entry->value.load(std::memory_order_acquire) : 0;
   }
 
+  // Stores `value`, and gives the one before it. Nothing if there is no memory.
+  std::optional<uint64_t> exchange(uint64_t key, uint64_t value) {
+    uint64_t seen = 0;
+    Entry* entry = place_of(table_, key, seen);
+    if (seen == 0 && (entry = add(key)) == nullptr) return std::nullopt;
+    const uint64_t before = entry->value.load(std::memory_order_relaxed);
+    entry->value.store(value, std::memory_order_release);
+    return before;
+  }
+
   // False if there is no memory.
-  bool store(uint64_t key, uint64_t value);
+  bool store(uint64_t key, uint64_t value) { return exchange(key, value).has_value(); }
 
   // `visit(key, value)` returns the value to keep.
   template <typename Visit>
@@ -56,7 +67,9 @@ class WordMap {
     });
   }
 
-  void put(Table& table, uint64_t key, uint64_t value);
+  // These two for a key that is not there. The first gives null if there is no memory.
+  Entry* add(uint64_t key);
+  Entry& occupy(Table& table, uint64_t key);
 
   Table table_;
   size_t size_ = 0;
