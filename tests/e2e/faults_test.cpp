@@ -154,7 +154,7 @@ TEST_F(Faults, TruncatedTraceIsBegunAgain) {
                 kAllSaved);
     const Report seen = report();
     ASSERT_THAT(seen.problems(), ElementsAre("double-free", "double-free"));
-    EXPECT_EQ(seen.findings.at(0).event("alloc").stack.at(0).function, "make_errors");
+    EXPECT_EQ(seen.findings.at(0).event("alloc").stack.at(0).function, "make_new_error");
     EXPECT_EQ(seen.processes.at(0).end, "exit 0");
     EXPECT_THAT(report_text(), HasSubstr("the trace is incomplete"));
   }
@@ -208,7 +208,7 @@ class DroppedPrivileges : public Faults {
   void SetUp() override {
     if (geteuid() != 0 || shell("mkdir spare; unshare --mount mount --bind spare /var/tmp").status != 0)
       GTEST_SKIP() << "only root can drop privileges and mount a folder";
-    output_of("chmod 1777 spare; install_in .; cp $PROGRAMS/gcc/meets_faults bin");
+    output_of("install_in .; cp $PROGRAMS/gcc/meets_faults bin; chmod g+x ..; chmod 1777 spare");
   }
 
   // With the folder `spare` as /var/tmp.

@@ -1,4 +1,5 @@
 // --only, and the restarts of a service.
+#include "tests/e2e/harness/judge.h"
 #include "tests/e2e/harness/sandbox.h"
 
 namespace whofreed::e2e {
