@@ -8,7 +8,8 @@ set_target_properties(whofreed_common PROPERTIES POSITION_INDEPENDENT_CODE ON CX
 
 include(Shim)
 
-add_library(whofreed_elf STATIC elf/debug_file.cpp elf/elf_file.cpp elf/function_extent.cpp elf/mapped_file.cpp elf/paths.cpp)
+file(GLOB sources CONFIGURE_DEPENDS elf/*.cpp)
+add_library(whofreed_elf STATIC ${sources})
 whofreed_unite_folders(whofreed_elf)
 target_include_directories(whofreed_elf PUBLIC ${PROJECT_SOURCE_DIR})
 whofreed_runs_inside_programs(whofreed_elf)

@@ -18,6 +18,6 @@ set(without_vectors ${without_vectors} PARENT_SCOPE)
 target_compile_options(whofreed_shim PRIVATE ${without_vectors} -ffunction-sections)
 # The unit tests take only parts of it, without the hooks that the rest calls.
 target_link_options(whofreed_shim INTERFACE LINKER:--gc-sections)
-target_link_libraries(whofreed_shim PUBLIC whofreed_common whofreed_elf Threads::Threads)
+target_link_libraries(whofreed_shim PUBLIC whofreed_common whofreed_elf whofreed_pools Threads::Threads)
 target_compile_definitions(whofreed_shim PRIVATE
   WHOFREED_LIBUNWIND_PATH="${LIBUNWIND_PATH}" WHOFREED_MIMALLOC_PATH="${MIMALLOC_PATH}")

@@ -25,6 +25,7 @@ add_library(whofreed_pools STATIC
   ${CMAKE_CURRENT_BINARY_DIR}/built_ins.inc
   built_ins.cpp
   description.cpp
+  inlining.cpp
   matcher.cpp
   name_index.cpp
   names.cpp

@@ -18,8 +18,8 @@ constexpr BuiltIn kBuiltIns[] = {
 Pool BuiltIn::pool(bool was_asked_for) const {
   Pool result{.name = std::string(name),
               .handles = handles,
+              .inlining = inlining,
               .passes_foreign = passes_foreign,
-              .is_inlined = is_inlined,
               .is_heap = is_heap,
               .was_asked_for = was_asked_for};
   for (size_t role = 0; role < signatures.size(); ++role) {

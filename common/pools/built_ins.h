@@ -14,8 +14,8 @@ struct BuiltIn {
   std::string_view text;                       // starts with a comment that says what the pool is
   std::array<std::string_view, 4> signatures;  // by role, each ending in a newline
   Handles handles;
+  Inlining inlining;
   bool passes_foreign;
-  bool is_inlined;
   bool is_heap;
 
   [[nodiscard]] Pool pool(bool was_asked_for) const;

@@ -16,8 +16,8 @@ struct Argument {
   static constexpr int8_t kAbsent = -1;
   static constexpr int8_t kLimit = 16;
 
-  int8_t position =
-      kAbsent;  // among the integer and pointer arguments, `this` and a hidden result pointer included
+  // Among the integer and pointer arguments, `this` and a hidden result pointer included.
+  int8_t position = kAbsent;
   bool is_32_bits = false;
 
   [[nodiscard]] bool is_given() const { return position != kAbsent; }
@@ -41,6 +41,14 @@ struct Convention {
   Argument place;  // `*ptr`: where the new block is stored, and, without `block`, where the old one is read
   uint16_t place_offset = 0;  // `*ptr+8`
   Success success;
+
+  [[nodiscard]] bool gives_block() const {
+    return role == trace::PoolRole::Alloc || role == trace::PoolRole::Realloc;
+  }
+  [[nodiscard]] bool takes_block() const {
+    return role == trace::PoolRole::Free || role == trace::PoolRole::Realloc;
+  }
+  [[nodiscard]] bool has_status() const { return success.test != Success::Test::Always; }
 };
 
 // What an argument is called in a description.
@@ -61,14 +69,17 @@ enum class Handles : uint8_t {
   Narrow,  // the same with 32 bits
 };
 
+// Whether calls bypass a function, and so its hook.
+enum class Inlining : uint8_t { Unknown, None, Some };
+
 struct Pool {
   std::string name;
   std::string origin;                // "file:line"; empty for a built-in one
   std::vector<std::string> modules;  // globs; empty for all
   std::vector<Signature> functions;
   Handles handles = Handles::No;
+  Inlining inlining = Inlining::Unknown;
   bool passes_foreign = false;  // its free accepts pointers that it never handed out
-  bool is_inlined = false;      // some calls are known to bypass the entry points
   bool is_heap = false;         // a malloc, or a new and delete, that a module defines for itself
   bool was_asked_for = false;   // by file or by name, not merely on by default
 };

@@ -1,5 +1,7 @@
 // Run by the build: writes the built-in descriptions as rows of BuiltIn. A mistake in one then fails the
-// build, and a watched process that names no file never pays for the TOML parser. usage: embed OUTPUT FILE...
+// build, and a watched process that names no file never pays for the TOML parser.
+//
+// usage: embed OUTPUT FILE...
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -30,8 +32,8 @@ std::string write_row(const std::filesystem::path& path, std::ostream& out) {
     }
     out << (role + 1 < kRoleKeys.size() ? "\", \"" : "\"}, ");
   }
-  out << "Handles{" << static_cast<int>(pool.handles) << "}, " << pool.passes_foreign << ", "
-      << pool.is_inlined << ", " << pool.is_heap << "},\n";
+  out << "Handles{" << static_cast<int>(pool.handles) << "}, Inlining{" << static_cast<int>(pool.inlining)
+      << "}, " << pool.passes_foreign << ", " << pool.is_heap << "},\n";
   return {};
 }
 

@@ -18,8 +18,8 @@ struct Match {
   std::string symbol;    // empty for an offset
   uint64_t address = 0;  // in the file
   uint64_t size = 0;     // 0 if it is not known
-  bool is_clone =
-      false;  // .isra, .constprop or .part: has other arguments, and takes calls away from the original
+  // .isra, .constprop or .part: has other arguments, and takes calls away from the original.
+  bool is_clone = false;
   bool is_interposable = false;  // exported from a shared library
 };
 

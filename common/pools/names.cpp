@@ -88,8 +88,8 @@ SourceName source_name_of(std::string_view base_symbol) {
   text = text.substr(0, text.rfind(')') + 1);
   if (const size_t open = rfind_outside(text, '('); open != kNone) {
     std::string_view name = text.substr(0, open);
-    name.remove_prefix(rfind_outside(name.substr(0, operator_start(name)), ' ') +
-                       1);  // a template's return type
+    // A template's symbol has its return type.
+    name.remove_prefix(rfind_outside(name.substr(0, operator_start(name)), ' ') + 1);
     result = {std::string(name), split_parameters(text.substr(open + 1, text.size() - open - 2)), true};
   }
   std::free(demangled);

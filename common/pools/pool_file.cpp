@@ -47,10 +47,7 @@ class Reader {
     has_module_ = table.contains("module");
     for (const auto& [key, value] : table) read_key(key, value, pool);
     if (!table.contains("name")) fail(table.source(), "this pool has no 'name'");
-    const auto allocates = [](const Signature& function) {
-      return function.convention.role == trace::PoolRole::Alloc ||
-             function.convention.role == trace::PoolRole::Realloc;
-    };
+    const auto allocates = [](const Signature& function) { return function.convention.gives_block(); };
     if (std::none_of(pool.functions.begin(), pool.functions.end(), allocates))
       fail(table.source(), joined("pool ", quote(pool.name), " has no 'alloc'"));
     pools_.push_back(std::move(pool));
@@ -70,7 +67,7 @@ class Reader {
     } else if (key == "passes_foreign") {
       pool.passes_foreign = flag(key, value);
     } else if (key == "inlined") {
-      pool.is_inlined = flag(key, value);
+      pool.inlining = flag(key, value) ? Inlining::Some : Inlining::None;
     } else if (key == "heap") {
       pool.is_heap = flag(key, value);
     } else {

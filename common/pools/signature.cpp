@@ -90,16 +90,14 @@ std::string parse_name(std::string_view text, Signature& signature) {
 }
 
 std::string_view check_role(const Convention& call) {
-  const bool takes_block = call.role == PoolRole::Free || call.role == PoolRole::Realloc;
-  const bool gives_block = call.role == PoolRole::Alloc || call.role == PoolRole::Realloc;
-  if (takes_block && !call.block.is_given() && !call.place.is_given())
+  if (call.takes_block() && !call.block.is_given() && !call.place.is_given())
     return "one argument must be 'ptr' or '*ptr', the block to release";
   if (call.role == PoolRole::Alloc && call.block.is_given())
     return "an alloc takes no 'ptr'; write '*ptr' if it stores its block there";
   if (call.role == PoolRole::Reset && (call.block.is_given() || call.place.is_given()))
     return "a reset takes no block; write 'pool' for the instance";
   if (call.count.is_given() && !call.size.is_given()) return "'count' needs a 'size' to multiply";
-  if (gives_block && call.success.test != Success::Test::Always && !call.place.is_given())
+  if (call.gives_block() && call.has_status() && !call.place.is_given())
     return "a function that returns a status needs '*ptr' for its block";
   return {};
 }

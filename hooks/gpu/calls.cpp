@@ -23,8 +23,6 @@ constexpr uintptr_t kMostStackArguments = 112;
 // Of the outermost call.
 constinit thread_local Action outer_action;
 
-bool is_about_contexts(Action action) { return action >= Action::Reset && action <= Action::EndCapture; }
-
 Kernel kernel_in(const Hook& hook, const Arguments& arguments) {
   const Signature& signature = hook.signature;
   Kernel kernel = kernel_of(arguments.at(signature.kernel));
@@ -72,8 +70,7 @@ void remember_name(const Hook& hook, const Arguments& arguments, uintptr_t resul
 
 // A runtime's own calls matter only if they do what the outermost one does not.
 bool matters_inside(Action action) {
-  return action >= Action::Name ||
-         ((action == Action::Allocate || action == Action::Release) && action != outer_action);
+  return always_matters(action) || (changes_blocks(action) && action != outer_action);
 }
 
 void before_outermost_call(const Hook& hook, State& state, Caller caller, ModuleId module) {
@@ -89,7 +86,7 @@ void before_outermost_call(const Hook& hook, State& state, Caller caller, Module
   } else if (is_about_contexts(action)) {
     before_context_call(hook, state.arguments, caller);
   }
-  if (action < Action::Register) state.timed = begin_timing(hook.tally, caller, module);
+  if (is_programs_work(action)) state.timed = begin_timing(hook.tally, caller, module);
 }
 
 [[gnu::noinline]] ptrdiff_t before_call(Interception& frame, const Hook& hook, bool is_outermost) {
@@ -144,7 +141,7 @@ void before_outermost_call(const Hook& hook, State& state, Caller caller, Module
 }  // namespace gpu
 
 ptrdiff_t whofreed_before_gpu_call(Interception& frame) {
-  const gpu::Hook& hook = gpu::hook_of(frame);
+  const gpu::Hook& hook = frame.hook<gpu::Hook>();
   frame.original = hook.patch.original();
   const bool is_outermost = !gpu_call.encloses(frame.caller());
   if ((!is_outermost && !gpu::matters_inside(hook.meaning.action)) ||
@@ -154,18 +151,18 @@ ptrdiff_t whofreed_before_gpu_call(Interception& frame) {
 }
 
 void whofreed_after_gpu_call(Interception& frame) {
-  const gpu::Hook& hook = gpu::hook_of(frame);
+  const gpu::Hook& hook = frame.hook<gpu::Hook>();
   auto& state = frame.state_as<gpu::State>();
   const Caller caller = frame.caller();
   const int status = static_cast<int>(frame.result);
   if (state.timed != nullptr) gpu::end_timing(hook.tally, caller, *state.timed, status);
   if (state.is_releasing) {
     gpu::finish_release(hook, state, caller, status);
-  } else if (hook.meaning.action > gpu::Action::Copy) {
+  } else if (gpu::has_results(hook.meaning.action)) {
     gpu::take_results(hook, state, caller, frame.result);
   }
   if (!state.is_outermost) return;
-  if (gpu::is_failure(status) && hook.meaning.action < gpu::Action::Register) [[unlikely]] {
+  if (gpu::is_failure(status) && gpu::is_programs_work(hook.meaning.action)) [[unlikely]] {
     gpu::handle_failure(hook, state, caller, status);
   }
   gpu_call.leave();

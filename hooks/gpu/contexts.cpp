@@ -9,7 +9,7 @@ namespace {
 
 // What the thread last asked for. The driver knows better, where there is one.
 struct Chosen {
-  std::array<uint8_t, 2> devices;  // CUDA's and HIP's
+  std::array<uint8_t, kVendors> devices;
   uintptr_t context;
 };
 
@@ -32,10 +32,10 @@ void reclaim(const Hook& hook, Caller caller, Place place) {
 }  // namespace
 
 Place current_place(const Vendor& vendor) {
-  if (vendor.is_hip) return {chosen.devices[1]};
-  const Library* driver = Library::driver();
-  if (driver == nullptr) return {chosen.devices[0]};
-  return {static_cast<uint8_t>(driver->current_device().value_or(chosen.devices[0])),
+  const uint8_t device = chosen.devices[vendor.index()];
+  const Library* driver = vendor.is_hip ? nullptr : Library::driver();
+  if (driver == nullptr) return {device};
+  return {static_cast<uint8_t>(driver->current_device().value_or(device)),
           last_context_id != 0 ? id_of(driver->current_context().value_or(chosen.context)) : 0};
 }
 
@@ -66,7 +66,7 @@ void after_context_call(const Hook& hook, const Arguments& arguments, Caller cal
   if (!succeeded) return;
   switch (hook.meaning.action) {
     case Action::SetDevice:
-      chosen.devices[hook.library->vendor().is_hip ? 1 : 0] = device;
+      chosen.devices[hook.library->vendor().index()] = device;
       chosen.context = 0;
       break;
     case Action::CreateContext:

@@ -43,6 +43,18 @@ enum class Action : uint8_t {
   LookUp,
 };
 
+constexpr bool is_about_contexts(Action action) {
+  return action >= Action::Reset && action <= Action::EndCapture;
+}
+constexpr bool always_matters(Action action) { return action >= Action::Name; }
+constexpr bool changes_blocks(Action action) {
+  return action == Action::Allocate || action == Action::Release;
+}
+// Whether anything is left to do after the call, apart from its time and status.
+constexpr bool has_results(Action action) { return action > Action::Copy; }
+// The others are the compiler's and the runtime's business: they are neither timed nor reported.
+constexpr bool is_programs_work(Action action) { return action < Action::Register; }
+
 struct Meaning {
   Action action{};
   trace::GpuWork work{};

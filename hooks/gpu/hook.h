@@ -56,8 +56,4 @@ struct State {
   };
 };
 
-inline const Hook& hook_of(const Interception& frame) {
-  return static_cast<const Hook&>(*static_cast<const RuntimeHook*>(frame.context));
-}
-
 }  // namespace whofreed::gpu

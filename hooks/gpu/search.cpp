@@ -20,10 +20,11 @@ struct Interface {
   std::array<std::string_view, 4> markers;  // of which a library has at least one
 };
 
+constexpr Interface kDriver{
+    kCudaDriver, "cu", {"cuInit", "cuMemAlloc_v2", "cuGetProcAddress", "cuGetProcAddress_v2"}};
 constexpr std::array kInterfaces{
     Interface{kCudaRuntime, "cuda", {"cudaMalloc", "cudaFree", "cudaLaunchKernel", "cudaMallocHost"}},
-    Interface{kCudaDriver, "cu", {"cuInit", "cuMemAlloc_v2", "cuGetProcAddress", "cuGetProcAddress_v2"}},
-    Interface{kHip, "hip", {"hipMalloc", "hipFree", "hipLaunchKernel", "hipHostMalloc"}}};
+    kDriver, Interface{kHip, "hip", {"hipMalloc", "hipFree", "hipLaunchKernel", "hipHostMalloc"}}};
 
 constexpr std::array<std::string_view, 10> kSuffixes{"_v2",   "_v3",      "_v4",      "R0600", "_ptds",
                                                      "_ptsz", "_v2_ptds", "_v2_ptsz", "_spt",  ""};
@@ -44,13 +45,9 @@ void for_each_name(const Row& row, const Interface& interface, Visit visit) {
 
 bool has_narrow_form(const Row& row) { return (row.apis & kOnceNarrow) != 0; }
 
-bool changes_blocks(const Row& row) {
-  return row.meaning.action == Action::Allocate || row.meaning.action == Action::Release;
-}
-
 void give_up(Hook& hook) {
   hook.is_ambiguous = true;
-  if (changes_blocks(*hook.row)) note_gap(trace::kGpuUnhooked);
+  if (changes_blocks(hook.meaning.action)) note_gap(trace::kGpuUnhooked);
 }
 
 bool are_alike(const Row& a, const Row& b) {
@@ -79,9 +76,8 @@ void hook_function(Library& library, const Module& module, const Definition& fun
 
 void hook_library(const RuntimeSymbols& symbols, const Interface& interface) {
   const uint64_t key = uint64_t{interface.api} << 32 | symbols.module().id;
-  auto* library = pointer_to<Library>(library_by_module.find(key));
-  if (library == nullptr && (library = permanent<Library>()) == nullptr) return note_gap(trace::kGpuUnhooked);
-  library_by_module.store(key, address_of(library));
+  auto* library = permanent_for<Library>(library_by_module, key);
+  if (library == nullptr) return note_gap(trace::kGpuUnhooked);
   library->bind(interface.api, symbols);
   for (const Row& row : rows()) {
     for_each_name(row, interface, [&](std::string_view name) {
@@ -104,7 +100,7 @@ void hook_handed_out(Library& driver, std::string_view wanted, int version, uint
   if (module == nullptr) return;
   const Row* found = nullptr;
   for (const Row& row : rows())
-    for_each_name(row, kInterfaces[1], [&](std::string_view name) { found = name == wanted ? &row : found; });
+    for_each_name(row, kDriver, [&](std::string_view name) { found = name == wanted ? &row : found; });
   const uint64_t name = uint64_t{elf::gnu_hash(wanted)} << 1 | 1;
   const uint64_t place = trace::Frame::of(module->id, address).bits;
   const uint64_t earlier_name = name_by_address.find(place);

@@ -17,7 +17,7 @@ using trace::MpiState;
 
 // False if the call must not be made.
 [[gnu::noinline]] bool before_rare_call(Interception& frame, State& state) {
-  const Hook& hook = hook_of(frame);
+  const Hook& hook = frame.hook<Hook>();
   switch (hook.signature.action) {
     case Action::AllocMem:
       state.size = frame.argument(0);
@@ -45,7 +45,7 @@ using trace::MpiState;
       if (frame.argument(0) != 0) leaks::note_freed_handle(hook.library->handle_in(frame.argument(0), 0));
       break;
     case Action::NumberHandle:
-      state.place = hook.library->handle_from(frame.argument(0));
+      state.handle = hook.library->handle_from(frame.argument(0));
       break;
     default:
       break;
@@ -53,9 +53,14 @@ using trace::MpiState;
   return true;
 }
 
-[[gnu::noinline]] void after_rare_call(Interception& frame, const State& state) {
-  const Hook& hook = hook_of(frame);
+[[gnu::noinline]] void after_rare_call(Interception& frame, const State& state, bool succeeded) {
+  const Hook& hook = frame.hook<Hook>();
   Library& library = *hook.library;
+  // These two return no status.
+  if (hook.signature.action == Action::HandleError) return take_back_fatal_error();
+  if (hook.signature.action == Action::NumberHandle)
+    return leaks::note_fortran_handle(state.handle, static_cast<uint32_t>(frame.result));
+  if (!succeeded) return;
   switch (hook.signature.action) {
     case Action::AllocMem:
       return enter_memory(hook.function, frame.caller(), load(state.place), state.size);
@@ -83,13 +88,11 @@ void give_up_call() {
   take_back_fatal_error();
 }
 
-bool is_about_requests(Action action) { return action > Action::Move && action <= Action::Start; }
-
 }  // namespace
 }  // namespace mpi
 
 [[gnu::flatten]] ptrdiff_t whofreed_before_mpi_call(Interception& frame) {
-  const mpi::Hook& hook = mpi::hook_of(frame);
+  const mpi::Hook& hook = frame.hook<mpi::Hook>();
   const mpi::Action action = hook.signature.action;
   frame.original = hook.patch.original();
   const bool is_outermost = !mpi_call.encloses(frame.caller());
@@ -123,12 +126,8 @@ void whofreed_after_mpi_call(Interception& frame) {
     mpi::after_move(frame, state, succeeded);
   } else if (state.handles != nullptr) {
     mpi::after_completion(frame, state, succeeded);
-  } else if (mpi::hook_of(frame).signature.action == mpi::Action::HandleError) {
-    mpi::take_back_fatal_error();
-  } else if (mpi::hook_of(frame).signature.action == mpi::Action::NumberHandle) {
-    leaks::note_fortran_handle(state.place, static_cast<uint32_t>(frame.result));
-  } else if (succeeded && mpi::hook_of(frame).signature.action > mpi::Action::Start) {
-    mpi::after_rare_call(frame, state);
+  } else if (mpi::is_rare(frame.hook<mpi::Hook>().signature.action)) {
+    mpi::after_rare_call(frame, state, succeeded);
   }
   if (state.is_outermost) mpi_call.leave();
 }

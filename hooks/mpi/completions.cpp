@@ -9,22 +9,26 @@ const int* output(Interception& frame, Position position) {
   return position >= 0 ? pointer_to<int>(frame.argument(position)) : nullptr;
 }
 
+// Room for the copies of a call's handles, after `status_bytes` for its statuses. Null if there is none.
+std::byte* room_for(State& state, size_t count, size_t status_bytes) {
+  if (count == 1 && status_bytes == 0) return reinterpret_cast<std::byte*>(&state.handle);
+  Workspace* workspace = this_thread.workspace;
+  return workspace != nullptr ? workspace->scratch.take(status_bytes + count * sizeof(Handle)) : nullptr;
+}
+
 // False if there is no room. Where a receive may be too large for its block, the call is given statuses.
 bool keep_handles(Interception& frame, State& state, uintptr_t handles, size_t count) {
-  const Hook& hook = hook_of(frame);
-  const Abi& abi = hook.library->abi();
+  const Hook& hook = frame.hook<Hook>();
   const bool needs_statuses = has_oversized_receives();
   const size_t status_bytes = needs_statuses ? count * kLargestStatus : 0;
-  Workspace* workspace = state.is_outermost ? this_thread.workspace : nullptr;
-  std::byte* room =
-      workspace != nullptr ? workspace->scratch.take(status_bytes + count * sizeof(Handle)) : nullptr;
+  std::byte* room = state.is_outermost ? room_for(state, count, status_bytes) : nullptr;
   if (room == nullptr) return false;
   auto* copies = reinterpret_cast<Handle*>(room + status_bytes);
   for (size_t index = 0; index < count; ++index) copies[index] = hook.library->handle_in(handles, index);
   state.handles = copies;
   state.handle_count = static_cast<int>(count);
   uintptr_t& statuses = frame.argument(hook.signature.status);
-  if (needs_statuses && statuses == abi.status_ignore) statuses = address_of(room);
+  if (needs_statuses && statuses == hook.library->abi().status_ignore) statuses = address_of(room);
   state.statuses = needs_statuses ? statuses : 0;
   state.flag = output(frame, hook.signature.flag);
   state.index = output(frame, hook.signature.index);
@@ -36,7 +40,7 @@ bool keep_handles(Interception& frame, State& state, uintptr_t handles, size_t c
 }  // namespace
 
 [[gnu::noinline]] void before_request_call(Interception& frame, State& state) {
-  const Hook& hook = hook_of(frame);
+  const Hook& hook = frame.hook<Hook>();
   const Signature& signature = hook.signature;
   const uintptr_t handles = signature.request >= 0 ? address_of(&frame.argument(signature.request))
                                                    : frame.argument(signature.requests);
@@ -57,7 +61,7 @@ bool keep_handles(Interception& frame, State& state, uintptr_t handles, size_t c
 }
 
 [[gnu::noinline]] void after_completion(Interception& frame, const State& state, bool succeeded) {
-  const Library& library = *hook_of(frame).library;
+  const Library& library = *frame.hook<Hook>().library;
   const auto complete = [&](int index, int status) {
     if (index < 0 || index >= state.handle_count) return;
     const bool has_status = succeeded && state.statuses != 0 && is_oversized_receive(state.handles[index]);

@@ -24,11 +24,18 @@ enum class Action : uint8_t {
   Abort,
   HandleError,
   Other,
-  // These are hooked only under --leaks.
   MakeHandle,
   FreeHandle,
   NumberHandle,
 };
+
+constexpr bool is_about_requests(Action action) {
+  return action >= Action::Complete && action <= Action::Start;
+}
+// Neither a move nor about requests.
+constexpr bool is_rare(Action action) { return action > Action::Start; }
+// Such a function is hooked only under --leaks.
+constexpr bool is_about_handles(Action action) { return action >= Action::MakeHandle; }
 
 // On which processes a buffer counts.
 enum class Who : uint8_t {

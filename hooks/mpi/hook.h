@@ -24,6 +24,7 @@ struct State {
   Glance glance;    // of a new request's only buffer, if that is in a sound block; else the block is 0
   uintptr_t place;  // of a new request, or of a new block
   size_t size;      // of that block
+  Handle handle;    // the only one that the call is given
 
   const Handle* handles;  // a copy, since the call overwrites those that it completes
   int handle_count;
@@ -32,9 +33,5 @@ struct State {
   const int* completed_count;
   const int* indices;
 };
-
-inline const Hook& hook_of(const Interception& frame) {
-  return static_cast<const Hook&>(*static_cast<const RuntimeHook*>(frame.context));
-}
 
 }  // namespace whofreed::mpi

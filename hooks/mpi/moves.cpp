@@ -39,7 +39,7 @@ class BufferArgument {
  public:
   [[gnu::always_inline]] BufferArgument(Interception& frame, const Side& side)
       : frame_(frame),
-        hook_(hook_of(frame)),
+        hook_(frame.hook<Hook>()),
         library_(*hook_.library),
         side_(side),
         pointer_(frame.argument(side.buffer)) {}
@@ -228,7 +228,7 @@ class BufferArgument {
 
 // Settles most point-to-point calls, whose latency matters. False if it cannot tell.
 bool check_at_a_glance(Interception& frame, State& state) {
-  const Hook& hook = hook_of(frame);
+  const Hook& hook = frame.hook<Hook>();
   const Signature& signature = hook.signature;
   const Side& side = signature.send.buffer >= 0 ? signature.send : signature.receive;
   if (!signature.is_simple_message) return false;
@@ -247,7 +247,7 @@ bool check_at_a_glance(Interception& frame, State& state) {
 }
 
 [[gnu::noinline]] void check_fully(Interception& frame, State& state) {
-  const Signature& signature = hook_of(frame).signature;
+  const Signature& signature = frame.hook<Hook>().signature;
   const bool is_send_sound = signature.send.buffer < 0 || BufferArgument(frame, signature.send).check(state);
   if (signature.receive.buffer >= 0 && (is_send_sound || signature.receive.buffer != signature.send.buffer))
     BufferArgument(frame, signature.receive).check(state);
@@ -257,7 +257,7 @@ bool check_at_a_glance(Interception& frame, State& state) {
     return;
   }
   uintptr_t& status = frame.argument(signature.status);
-  if (status == hook_of(frame).library->abi().status_ignore) status = address_of(state.own_status.data());
+  if (status == frame.hook<Hook>().library->abi().status_ignore) status = address_of(state.own_status.data());
   state.statuses = status;
 }
 
@@ -268,7 +268,7 @@ void before_move(Interception& frame, State& state) {
 }
 
 [[gnu::noinline]] void after_move(Interception& frame, State& state, bool succeeded) {
-  const Hook& hook = hook_of(frame);
+  const Hook& hook = frame.hook<Hook>();
   if (state.glance.block != 0) {
     if (succeeded)
       begin_sound_request(hook.library->handle_in(state.place, 0), state.glance,

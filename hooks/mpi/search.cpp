@@ -20,7 +20,7 @@ class Search {
   Search(const RuntimeSymbols& symbols, Library& library) : symbols_(symbols), library_(library) {}
 
   void hook_row(const Row& row) {
-    if (row.action >= Action::MakeHandle && !options.leaks) return;
+    if (is_about_handles(row.action) && !options.leaks) return;
     const Signature blocking = signature_of(row);
     hook_widths(Name(row.name), blocking);
     if (row.action != Action::Move) return;
@@ -79,9 +79,8 @@ class Search {
 };
 
 bool hook_library(const RuntimeSymbols& symbols, const Abi& abi) {
-  auto* library = pointer_to<Library>(library_by_module.find(symbols.module().id));
-  if (library == nullptr && (library = permanent<Library>()) == nullptr) return false;
-  library_by_module.store(symbols.module().id, address_of(library));
+  auto* library = permanent_for<Library>(library_by_module, symbols.module().id);
+  if (library == nullptr) return false;
   const bool can_check = library->bind(abi, symbols);
   Search search(symbols, *library);
   for (const Row& row : rows()) search.hook_row(row);

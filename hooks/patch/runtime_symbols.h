@@ -5,6 +5,7 @@
 
 #include "common/elf/elf_file.h"
 #include "hooks/patch/patcher.h"
+#include "shim/base/word_map.h"
 #include "shim/loader/dynamic_section.h"
 #include "shim/loader/modules.h"
 #include "shim/loader/symbols.h"
@@ -38,6 +39,14 @@ class RuntimeSymbols {
   DynamicSection exported_;
   std::vector<Local> locals_;  // by name
 };
+
+// What `known` has for `key`, or else a zeroed one that it then has. Null if there is no memory.
+template <typename T>
+T* permanent_for(WordMap& known, uint64_t key) {
+  if (const uint64_t found = known.find(key)) return pointer_to<T>(found);
+  T* made = permanent<T>();
+  return known.store(key, address_of(made)) ? made : nullptr;
+}
 
 // The start of the context that a runtime's thunk is given.
 struct RuntimeHook {

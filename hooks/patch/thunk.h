@@ -28,6 +28,11 @@ struct Interception {
 
   [[nodiscard]] Caller caller() const { return {reinterpret_cast<uintptr_t>(this + 1), caller_fp}; }
 
+  template <typename Hook>
+  [[nodiscard]] const Hook& hook() const {
+    return *static_cast<const Hook*>(context);
+  }
+
   // Among the integer and pointer arguments. A change reaches the function.
   [[nodiscard]] uintptr_t& argument(size_t position) {
     return position < kRegisterArguments

@@ -22,8 +22,6 @@ struct State {
   uintptr_t place;
 };
 
-const PoolHook& hook_of(const Interception& frame) { return *static_cast<const PoolHook*>(frame.context); }
-
 [[gnu::always_inline]] inline uintptr_t value_of(Interception& frame, pools::Argument argument,
                                                  uintptr_t absent = 0) {
   if (!argument.is_given()) return absent;
@@ -34,7 +32,6 @@ const PoolHook& hook_of(const Interception& frame) { return *static_cast<const P
 [[gnu::noinline]] uintptr_t key_of_handle(const PoolHook& hook, uintptr_t instance, uintptr_t value) {
   if (hook.handles == pools::Handles::Narrow) value = static_cast<uint32_t>(value);
   if (value > UINT32_MAX) return value < kSmallHandle ? value : scramble(value) % kSmallHandle;
-  // With a status to tell failure by, 0 is a handle like any other.
   if (value == 0 && !hook.entry.pool->traits.has_zero_handle) return 0;
   return small_handle_key(hook.entry.pool->instances.at(instance).id, static_cast<uint32_t>(value));
 }
@@ -58,7 +55,7 @@ bool has_succeeded(Success success, uintptr_t result) {
 // A refused free seems to succeed, and a refused realloc to fail.
 void make_up_result(Interception& frame, const pools::Convention& convention) {
   const bool succeeds = convention.role == PoolRole::Free;
-  if (convention.success.test != Success::Test::Always) {
+  if (convention.has_status()) {
     frame.result =
         succeeds ? convention.success.value : static_cast<uintptr_t>(convention.success.value == 0);
   } else if (!succeeds) {
@@ -74,7 +71,7 @@ void make_up_result(Interception& frame, const pools::Convention& convention) {
 }  // namespace
 
 ptrdiff_t whofreed_before_pool_call(Interception& frame) {
-  const PoolHook& hook = hook_of(frame);
+  const PoolHook& hook = frame.hook<PoolHook>();
   const pools::Convention& convention = hook.convention;
   auto& state = frame.make_state<State>();
   PoolCall& call = state.call;
@@ -84,11 +81,11 @@ ptrdiff_t whofreed_before_pool_call(Interception& frame) {
   call.caller = frame.caller();
   call.instance = value_of(frame, convention.pool);
   call.size = value_of(frame, convention.size) * value_of(frame, convention.count, 1);
-  call.has_status = convention.success.test != Success::Test::Always;
+  call.has_status = convention.has_status();
   call.block = 0;
   call.earlier_arguments =
       std::span(frame.arguments).first(std::clamp<int>(convention.block.position, 0, frame.arguments.size()));
-  if (convention.role == PoolRole::Free || convention.role == PoolRole::Realloc) {
+  if (convention.takes_block()) {
     call.block = convention.block.is_given()
                      ? block_from(hook, call.instance, value_of(frame, convention.block))
                      : block_at(hook, call.instance, state.place);
@@ -104,12 +101,12 @@ ptrdiff_t whofreed_before_pool_call(Interception& frame) {
 }
 
 void whofreed_after_pool_call(Interception& frame) {
-  const PoolHook& hook = hook_of(frame);
+  const PoolHook& hook = frame.hook<PoolHook>();
   const pools::Convention& convention = hook.convention;
   auto& state = frame.state_as<State>();
   const bool succeeded = has_succeeded(convention.success, frame.result);
   uintptr_t block = 0;
-  if (succeeded && (convention.role == PoolRole::Alloc || convention.role == PoolRole::Realloc)) {
+  if (succeeded && convention.gives_block()) {
     block = convention.place.is_given() ? block_at(hook, state.call.instance, state.place)
                                         : block_from(hook, state.call.instance, frame.result);
   }

@@ -32,20 +32,19 @@ constinit Search* search;
 
 Pool* pool_for(const pools::Pool& described) {
   const auto has = [&](auto test) {
-    return std::any_of(described.functions.begin(), described.functions.end(), test);
+    return std::ranges::any_of(described.functions, test, &pools::Signature::convention);
   };
+  // With a status to tell failure by, 0 is a handle like any other.
+  const auto may_give_zero = [](const pools::Convention& call) {
+    return call.role == PoolRole::Alloc && call.has_status();
+  };
+  const auto resets = [](const pools::Convention& call) { return call.role == PoolRole::Reset; };
   return pool_named(described.name, {.has_handles = described.handles != pools::Handles::No,
-                                     .has_zero_handle = has([](const pools::Signature& each) {
-                                       return each.convention.role == PoolRole::Alloc &&
-                                              each.convention.place.is_given() &&
-                                              each.convention.success.test != pools::Success::Test::Always;
-                                     }),
+                                     .has_zero_handle = has(may_give_zero),
                                      .passes_foreign = described.passes_foreign,
-                                     .is_inlined = described.is_inlined,
+                                     .inlining = described.inlining,
                                      .is_heap = described.is_heap,
-                                     .can_reset = has([](const pools::Signature& each) {
-                                       return each.convention.role == PoolRole::Reset;
-                                     })});
+                                     .can_reset = has(resets)});
 }
 
 struct OwnOperator {
@@ -73,6 +72,8 @@ PoolHook* make_hook(const pools::Pool& described, const pools::Signature& functi
   hook->entry.function.name = function.name.c_str();
   hook->entry.role = function.convention.role;
   hook->entry.family = Family::Any;
+  hook->entry.inlining = described.inlining;
+  hook->entry.is_inlining_settled = described.inlining != pools::Inlining::Unknown;
   hook->entry.origin = described.origin;
   hook->convention = function.convention;
   hook->handles = described.handles;
@@ -115,7 +116,7 @@ void hook_match(const Module& module, const pools::Match& match) {
       --entry.pool->unhooked_allocs;
     }
     if (entry.state == HookState::Refused) entry.pool->misses_allocations = true;
-    if (!match.is_interposable) entry.pool->may_be_inlined = true;
+    if (!match.is_interposable) entry.pool->has_private_alloc = true;
   }
   search->hook_by_place.store(place.bits, address_of(hook));
 }

@@ -2,6 +2,7 @@
 
 #include "shim/heap/damage.h"
 #include "shim/heap/heap.h"
+#include "shim/pools/sight.h"
 #include "shim/record/evidence.h"
 
 namespace whofreed {
@@ -63,16 +64,17 @@ Verdict check_in_pool(const Accessor& accessor, const Buffer& buffer, const Wher
   if (place.outer.allocator != nullptr && buffer.end == place.outer.block.end() &&
       buffer.start - place.outer.block.address < kNeighbourhood && !buffer.fits(block))
     return Verdict::Sound;
+  const auto is_seen_well = [&] { return sight_of(*place.pool) != Sight::Doubtful; };
   if (block.is_freed()) {
-    const bool is_certain = place.pool->sees_all() && !place.pool->may_be_inlined;
-    return buffer.fits(block) ? blame(accessor, buffer, place.inner, is_certain) : Verdict::Sound;
+    if (!buffer.fits(block)) return Verdict::Sound;
+    return blame(accessor, buffer, place.inner, !place.pool->has_private_alloc && is_seen_well());
   }
   if (buffer.fits(block) || !buffer.overlaps(block)) return Verdict::Sound;
   bool is_first = true;
   level->ledger.for_each_overlapping(block.address - kNeighbourhood, block.address,
                                      [&](const Block&) { is_first = false; });
   const bool ends_in_no_block = !level->ledger.containing(buffer.end - 1).is_live();
-  return blame(accessor, buffer, place.inner, place.pool->sees_all() && !is_first && ends_in_no_block);
+  return blame(accessor, buffer, place.inner, !is_first && ends_in_no_block && is_seen_well());
 }
 
 }  // namespace

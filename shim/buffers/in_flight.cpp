@@ -16,8 +16,9 @@ constinit std::atomic<int> enforcing_pid;
 }  // namespace
 
 void Claim::take(Allocator& allocator, uintptr_t block, uint8_t flags, Actor posted) {
-  auto* const latest = pointer_to<Claim>(latest_by_address.find(block));
-  if (!latest_by_address.store(block, address_of(this))) return;
+  const std::optional<uint64_t> before = latest_by_address.exchange(block, address_of(this));
+  if (!before) return;
+  auto* const latest = pointer_to<Claim>(*before);
   allocator_ = &allocator;
   block_ = block;
   posted_ = posted;

@@ -42,7 +42,7 @@ Fate fate_in_reset(const GpuAllocator& allocator, const Block& block) {
 void enter_block(const Call& call, GpuAllocator& allocator, uintptr_t address, size_t size, Place place,
                  bool is_stream_ordered) {
   const Block before = allocator.ledger.locate(address).block(address);
-  if (allocator.memory == Memory::Ipc || allocator.memory == Memory::Physical) {
+  if (allocator.counts_references()) {
     const Lock lock;
     const bool is_live = allocator.ledger.find(address).is_live();
     allocator.references.store(address, is_live ? allocator.references.find(address) + 1 : 0);

@@ -17,10 +17,6 @@ bool accepts(const ReleaseRule& rule, const GpuAllocator& allocator) {
   return allocator.memory == rule.own || rule.others.contains(allocator.memory);
 }
 
-bool counts_references(const GpuAllocator& allocator) {
-  return allocator.memory == Memory::Ipc || allocator.memory == Memory::Physical;
-}
-
 // A mapping starts where its reservation does, and a registration where the program's own block does.
 bool lies_over_others(Memory memory) { return memory == Memory::Mapped || memory == Memory::Registered; }
 
@@ -40,7 +36,7 @@ void let_first_release_end(uintptr_t address) {
 }  // namespace
 
 bool Release::claim(const Call& call, GpuAllocator& allocator) {
-  if (counts_references(allocator)) {
+  if (allocator.counts_references()) {
     const Lock lock;
     if (const uint64_t more = allocator.references.find(address_);
         more > 0 && allocator.ledger.find(address_).is_live()) {
@@ -111,7 +107,8 @@ void Release::inspect(const Call& call, const ReleaseRule& rule) {
   if (found_.allocator->has_handles) return;
   if (const Found other = live_block_elsewhere(address_, nullptr); other.block.address == address_) {
     found_ = other;
-    case_ = Case::Foreign;
+    // A pool's first block has the address of its chunk, which the runtime may have handed out unseen.
+    case_ = other.allocator->is_pool || lies_over_others(rule.own) ? Case::PerhapsForeign : Case::Foreign;
   }
 }
 
@@ -128,6 +125,7 @@ bool Release::judge_pointer(const Call& call, int status) {
 bool Release::end(Call& call, int status) {
   call.assume_site(site_);
   const bool has_freed = !is_failure(status);
+  const Severity severity = status == 0 ? Severity::Note : Severity::Error;
   switch (case_) {
     case Case::Freed:
       --under_way_at(address_);
@@ -145,18 +143,19 @@ bool Release::end(Call& call, int status) {
     case Case::Tolerated:
       if (status != 0 && !is_among(status, kRejections)) return false;
       found_.block.address == address_
-          ? report_wrong_allocator(call, *found_.allocator, found_.block,
-                                   status == 0 ? Severity::Note : Severity::Error)
-          : report_bad_free(call, *found_.allocator, address_, {},
-                            status == 0 ? Severity::Note : Severity::Error);
+          ? report_wrong_allocator(call, *found_.allocator, found_.block, severity)
+          : report_bad_free(call, *found_.allocator, address_, {}, severity);
       [[fallthrough]];
     case Case::Reported:
       if (status == 0) end_block(call, own_allocator(), found_.block.address);
       return true;
+    case Case::PerhapsForeign:
+      if (!is_among(status, kRejections)) return false;
+      [[fallthrough]];
     case Case::Foreign:
       // A runtime that frees the block has got it from there itself.
       if (status == 0 && found_.allocator->ledger.find(address_) != found_.block) return false;
-      report_wrong_allocator(call, *found_.allocator, found_.block);
+      report_wrong_allocator(call, *found_.allocator, found_.block, severity);
       return true;
     case Case::NotLive:
       break;
@@ -166,7 +165,8 @@ bool Release::end(Call& call, int status) {
 
 void Release::quietly(const Call& call, Vendor& vendor, const ReleaseRule& rule, uintptr_t address) {
   for (GpuAllocator& allocator : vendor.allocators) {
-    if (accepts(rule, allocator) && !counts_references(allocator) && allocator.ledger.find(address).is_live())
+    if (accepts(rule, allocator) && !allocator.counts_references() &&
+        allocator.ledger.find(address).is_live())
       end_block(call, allocator, address);
   }
 }

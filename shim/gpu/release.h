@@ -40,7 +40,16 @@ class Release {
   static void quietly(const Call& call, Vendor& vendor, const ReleaseRule& rule, uintptr_t address);
 
  private:
-  enum class Case : uint8_t { Freed, Dereferenced, Reported, Tolerated, Foreign, NotLive };
+  // What the ledgers know of the address.
+  enum class Case : uint8_t {
+    Freed,           // a live block, which this call has won
+    Dereferenced,    // a live block that has further references
+    Reported,        // in a live block that this function must not be given
+    Tolerated,       // the same, unless the runtime accepts it
+    Foreign,         // a live block of an allocator that is not the vendor's
+    PerhapsForeign,  // the same, but the runtime may know the address too
+    NotLive,
+  };
 
   bool claim(const Call& call, GpuAllocator& allocator);
   void inspect(const Call& call, const ReleaseRule& rule);

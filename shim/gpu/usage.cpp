@@ -10,7 +10,7 @@
 namespace whofreed::gpu {
 namespace {
 
-constinit std::array<std::array<std::atomic<trace::DeviceMemory*>, kMostDevices + 2>, 2> records{};
+constinit std::array<std::array<std::atomic<trace::DeviceMemory*>, kMostDevices + 2>, kVendors> records{};
 constinit trace::DeviceMemory unrecorded;
 
 // As in the trace: 0 for the host.
@@ -26,7 +26,7 @@ bool takes_memory(const GpuAllocator& allocator, const Block& block) {
 
 trace::DeviceMemory& record_for(const GpuAllocator& allocator, const Block& block) {
   const uint32_t account = account_of(allocator, Place::of(block).device);
-  std::atomic<trace::DeviceMemory*>& record = records[allocator.vendor->is_hip ? 1 : 0][account];
+  std::atomic<trace::DeviceMemory*>& record = records[allocator.vendor->index()][account];
   if (record.load(std::memory_order_acquire) == nullptr) [[unlikely]] {
     aside([&] {
       if (record != nullptr) return;

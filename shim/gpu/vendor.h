@@ -22,6 +22,7 @@ enum class Memory : uint8_t {
 };
 
 inline constexpr size_t kMemories = static_cast<size_t>(Memory::Mapped) + 1;
+inline constexpr size_t kVendors = 2;
 inline constexpr size_t kMostDevices = 255;
 
 // On a block of Memory::Device.
@@ -39,6 +40,8 @@ struct Place {
 struct Vendor;
 
 struct GpuAllocator : RuntimeAllocator {
+  [[nodiscard]] bool counts_references() const { return memory == Memory::Ipc || memory == Memory::Physical; }
+
   Vendor* vendor;
   Memory memory;
   Ledger earlier_lives;  // the freed block that each address held before its latest one
@@ -48,6 +51,8 @@ struct GpuAllocator : RuntimeAllocator {
 
 struct Vendor {
   [[nodiscard]] GpuAllocator& allocator(Memory memory) { return allocators[static_cast<size_t>(memory)]; }
+  // For tables with one entry for each vendor.
+  [[nodiscard]] size_t index() const { return is_hip ? 1 : 0; }
 
   const char* name;
   bool is_hip;

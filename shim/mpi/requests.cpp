@@ -58,8 +58,10 @@ void discard_chain(Transfer* chain) {
 }
 
 void enter_chain(uintptr_t handle, Transfer* chain) {
-  Transfer* earlier = chain_of(handle);
-  if (handle == 0 || !chain_by_handle.store(handle, address_of(chain))) return discard_chain(chain);
+  const std::optional<uint64_t> before =
+      handle != 0 ? chain_by_handle.exchange(handle, address_of(chain)) : std::nullopt;
+  if (!before) return discard_chain(chain);
+  auto* earlier = pointer_to<Transfer>(*before);
   if (earlier != nullptr && (earlier->is_persistent || chain->is_persistent || earlier->is_oversized ||
                              earlier->followers >= kMostWithOneHandle))
     discard_chain(std::exchange(earlier, nullptr));

@@ -26,9 +26,13 @@ void write(EntryPoint& entry) {
 
 }  // namespace
 
+void remark_on_entry_point(EntryPoint& entry, std::string_view reason) {
+  entry.record->reason = write_text(entry.reason = reason);
+}
+
 void refuse_entry_point(EntryPoint& entry, std::string_view reason) {
   entry.record->state = entry.state = trace::HookState::Refused;
-  entry.record->reason = write_text(entry.reason = reason);
+  remark_on_entry_point(entry, reason);
 }
 
 void record_entry_point(EntryPoint& entry) {
@@ -47,17 +51,7 @@ void record_entry_points_again() {
   for (last = &first; *last != nullptr; last = &(*last)->next) write(**last);
 }
 
-bool is_direct_call_in_module(SiteId site) {
-  std::array<trace::Frame, 1> caller;
-  if (sites.frames(site, caller).empty()) return false;
-  const EntryPoint* entry = nullptr;
-  aside([&] {
-    const trace::Frame target = trace::Frame::of(caller[0].module(), call_target(caller[0].address() + 1));
-    for (entry = first; entry != nullptr && (entry->place.bits == 0 || entry->place.bits != target.bits);)
-      entry = entry->next;
-  });
-  return entry != nullptr;
-}
+EntryPoint* first_entry_point() { return first; }
 
 bool are_pools_wanted() { return is_any_wanted; }
 

@@ -16,6 +16,8 @@ struct EntryPoint {
   trace::PoolRole role;
   trace::HookState state;
   Family family;  // Any, except for a module's own plain and array operators
+  pools::Inlining inlining;
+  bool is_inlining_settled;  // by its description, or by a look at its module's debug information
   trace::Frame place;
   std::string_view origin;
   std::string_view symbol;
@@ -32,13 +34,13 @@ struct EntryPoint {
 
 // These need the lock and the side stack.
 void record_entry_point(EntryPoint& entry);
+void remark_on_entry_point(EntryPoint& entry, std::string_view reason);
 void refuse_entry_point(EntryPoint& entry, std::string_view reason);
 // For a new trace file.
 void record_entry_points_again();
 
-// Whether the instruction at `site` names an entry point in its own module, which the compiler thus did not
-// inline there.
-bool is_direct_call_in_module(SiteId site);
+// Of all that have been recorded. Needs the lock.
+EntryPoint* first_entry_point();
 
 // Whether the user asked for some pool. The report then needs every module, to suggest names.
 bool are_pools_wanted();

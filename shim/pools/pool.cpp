@@ -3,7 +3,7 @@
 namespace whofreed {
 namespace {
 
-constinit std::atomic<Pool*> pools;
+constinit std::atomic<Pool*> newest_pool;
 
 }  // namespace
 
@@ -21,10 +21,10 @@ Pool* pool_named(std::string_view name, const Pool::Traits& traits) {
     level.has_handles = traits.has_handles;
   }
   pool->next = first_pool();
-  pools.store(pool, std::memory_order_release);
+  newest_pool.store(pool, std::memory_order_release);
   return pool;
 }
 
-const std::atomic<Pool*>& pool_list() { return pools; }
+const std::atomic<Pool*>& pool_list() { return newest_pool; }
 
 }  // namespace whofreed

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
+#include "common/pools/description.h"
 #include "shim/base/word_map.h"
 #include "shim/ledger/remarks.h"
 #include "shim/pools/instance.h"
@@ -24,8 +25,8 @@ struct Pool {
     bool has_handles = false;  // its blocks are numbers, not memory
     bool has_zero_handle = false;
     bool passes_foreign = false;  // its free accepts pointers that it never handed out
-    bool is_inlined = false;
-    bool is_heap = false;  // a module's own malloc or operators, which nobody described
+    pools::Inlining inlining{};   // as the description says
+    bool is_heap = false;         // a module's own malloc or operators, which nobody described
     bool can_reset = false;
   };
 
@@ -33,9 +34,9 @@ struct Pool {
     return std::span(all_levels).first(deepest.load(std::memory_order_acquire) + 1);
   }
 
-  // Whether every allocation is seen, as far as is known. Only then does a surprising free prove a bug.
+  // Whether nothing so far shows that an allocation has gone unseen. See also sight.h.
   [[nodiscard]] bool sees_all() const {
-    return !traits.is_inlined && !misses_allocations && unhooked_allocs == 0;
+    return traits.inlining != pools::Inlining::Some && !misses_allocations && unhooked_allocs == 0;
   }
 
   // Handles may be neighbouring numbers whatever their sizes, so the ledger has them without.
@@ -52,20 +53,21 @@ struct Pool {
   std::atomic<size_t> deepest;
   std::atomic<int> unhooked_allocs;  // described, and not found so far
   std::atomic<bool> misses_allocations;
-  std::atomic<bool> may_be_inlined;  // the compiler was free to inline an allocating function
+  std::atomic<bool>
+      has_private_alloc;  // which the compiler was free to inline, unlike one that a library exports
   std::atomic<bool> has_hooked_alloc;
   std::atomic<bool> has_hooked_free;
   std::atomic<bool> has_allocated;
   std::atomic<bool> has_freed;
   std::atomic<bool> hands_out_chunks;  // some block was all of a block of another allocator
-  std::atomic<bool>
-      tells_arrays_apart;  // its new[] and delete[] are both hooked, and neither calls the plain form
+  // Its new[] and delete[] are both hooked, and neither calls the plain form.
+  std::atomic<bool> tells_arrays_apart;
   std::atomic<bool> forwards_arrays;
   Instances instances;
   std::array<Allocator, kLevels> all_levels;
   Ledger earlier_lives;  // the freed block that each address held before its latest one
   Remarks remarks;  // one number for a block: a handle's size, or for is_heap a freed block's fingerprint
-  Ledger shared_addresses;  // where an empty block and the one after it both started
+  Ledger shared_addresses;  // that two blocks may have at once, as when the first is empty
   Pool* next;
 };
 

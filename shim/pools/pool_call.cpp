@@ -1,9 +1,11 @@
 #include "shim/pools/pool_call.h"
 
 #include <new>
+
 #include "shim/buffers/in_flight.h"
 #include "shim/pools/bad_release.h"
 #include "shim/pools/chunks.h"
+#include "shim/pools/own_heap.h"
 #include "shim/pools/running_calls.h"
 #include "shim/process/start.h"
 #include "shim/record/process_record.h"
@@ -97,6 +99,7 @@ Label label_for(const PoolCall& pool_call, const Instance& instance) {
     // A realloc may leave the block where it is.
     if ((pool_call.released.flags & kHoldsBlocks) != 0 && pool_call.entry->role == PoolRole::Free)
       end_blocks_in(call, pool_call.released);
+    if (pool_call.entry->pool->traits.is_heap) pool_call.began_at = cycle_count();
     return true;
   }
   if (pool_call.outer != nullptr || call.is_nested()) return true;

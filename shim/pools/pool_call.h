@@ -25,6 +25,7 @@ struct PoolCall {
   Block released;         // as it was before
   uintptr_t inner_block;  // the last that a call serving this one allocated
   size_t inner_size;
+  uint64_t began_at;  // in cycles; only for a release in a module's own heap
 };
 
 // False if the call is a bad free that must not be made.

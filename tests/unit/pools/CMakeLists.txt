@@ -1,6 +1,6 @@
 add_subdirectory(probe)
 
-add_executable(pool_description_tests advice_test.cpp description_test.cpp matcher_test.cpp)
+add_executable(pool_description_tests advice_test.cpp description_test.cpp inlining_test.cpp matcher_test.cpp)
 target_compile_definitions(pool_description_tests PRIVATE PROBE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/probe/")
 target_link_libraries(pool_description_tests PRIVATE whofreed_pools_command whofreed_pool_advice GTest::gmock_main)
 add_dependencies(pool_description_tests pool_probes)

@@ -53,7 +53,8 @@ TEST(PoolFile, ReadsListsAndFlagsFromWindows) {
   EXPECT_THAT(pool.modules, ElementsAre("a", "b"));
   EXPECT_EQ(pool.functions.size(), 2);
   EXPECT_EQ(pool.handles, Handles::Narrow);
-  EXPECT_TRUE(pool.is_inlined && pool.passes_foreign && !pool.is_heap);
+  EXPECT_EQ(pool.inlining, Inlining::Some);
+  EXPECT_TRUE(pool.passes_foreign && !pool.is_heap);
   EXPECT_EQ(pool.origin, "f.toml:1");
 }
 
@@ -104,7 +105,7 @@ TEST(BuiltIns, AreWhatTheirTextSays) {
   const auto facts = [](const Pool& pool) {
     std::set<std::pair<trace::PoolRole, std::string>> functions;
     for (const Signature& each : pool.functions) functions.emplace(each.convention.role, each.text);
-    return std::tuple(pool.name, functions, pool.handles, pool.passes_foreign, pool.is_inlined, pool.is_heap);
+    return std::tuple(pool.name, functions, pool.handles, pool.passes_foreign, pool.inlining, pool.is_heap);
   };
   for (const BuiltIn& built_in : built_ins())
     EXPECT_EQ(facts(built_in.pool(true)), facts(parsed(std::string(built_in.text)).at(0)));

@@ -1,6 +1,6 @@
 function(add_probe name)
   add_library(${name} SHARED probe.cpp)
-  target_compile_options(${name} PRIVATE -O0)
+  target_compile_options(${name} PRIVATE -O0 -g)
   target_link_options(${name} PRIVATE ${ARGN})
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_dependencies(pool_probes ${name})

@@ -70,6 +70,8 @@ PROBE static void* frame_get() { return UNIQUE; }
 PROBE static void* frame_put() { return UNIQUE; }
 void* imported();
 void* importer() { return imported(); }
+__attribute__((always_inline, used)) static inline void* copied() { return UNIQUE; }
+void* copier() { return copied(); }
 int variable = 1;
 }
 
