@@ -84,7 +84,7 @@ enum class RankSource : uint16_t {
 
 enum class MpiState : uint16_t { NotStarted, Starting, Started, Finalizing, Finalized };
 
-// Bits of Process::gaps: what was not watched.
+// Bits of Process::gaps: what was not watched or recorded in the usual way.
 enum Gap : uint32_t {
   kOwnMalloc = 1U << 0,         // Process::heap_library defines malloc ahead of the shim
   kOwnOperators = 1U << 1,      // the program replaces new or delete, so their pairing is not checked
@@ -367,9 +367,8 @@ struct Launch {
   Ref launch = 0;
   Ref host = 0;
   Ref command = 0;
-  uint32_t is_launcher =
-      0;         // 1: `whofreed mpirun`, whose program is not recorded, but the ranks that it starts
-  Ref only = 0;  // the list of --only
+  uint32_t is_launcher = 0;  // 1: `whofreed mpirun`, which records only the ranks that its program starts
+  Ref only = 0;              // the list of --only
   uint32_t unused = 0;
 };
 

@@ -51,10 +51,9 @@ std::string predicate(const RankEnd& end) {
 std::string_view reason(const RankEnd& end) {
   const Ending& ending = end.process->ending;
   if (ending.how == How::Unknown && !end.call) {
-    return end.blame == Blame::Consequence ? ", as when the launcher ends the other ranks with SIGKILL"
-                                           : ". SIGKILL leaves none, whether from a launcher, a scheduler or "
-                                             "the kernel when memory runs out. "
-                                             "Nor does a rank that still runs on another host";
+    if (end.blame == Blame::Consequence) return ", as when the launcher ends the other ranks with SIGKILL";
+    return ". SIGKILL leaves none, whether from a launcher, a scheduler or the kernel when memory runs out. "
+           "Nor does a rank that still runs on another host";
   }
   if (end.blame != Blame::Interrupted) return "";
   if (ending.value == SIGINT) return ", as from Ctrl-C";

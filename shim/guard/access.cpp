@@ -48,8 +48,8 @@ bool handle_guarded_access(const siginfo_t& info, const ucontext_t& context) {
   const uintptr_t to = block.is_live() && address < region.pages_start() ? region.pages_start() : region.end;
   if (kernel(SYS_mprotect, from, to - from, is_write ? PROT_READ | PROT_WRITE : PROT_READ) != 0) return false;
 
-  const bool is_reported = ((is_write ? heap.ledger.set_flag(block.address, kDamageReported) : block).flags &
-                            kDamageReported) != 0;
+  const Block before = is_write ? heap.ledger.set_flag(block.address, kDamageReported) : block;
+  const bool is_reported = (before.flags & kDamageReported) != 0;
   // A read by MPI or a GPU runtime has been reported before their call ran.
   const bool is_runtimes_read = !is_write && (mpi_call.is_running() || gpu_call.is_running());
   if (!is_reported && !is_runtimes_read && !is_vfork_child())

@@ -13,8 +13,7 @@ void note_programs_break(AddressRange moved);
 // Of the mapping that ends at the break.
 std::array<AddressRange, 2> glibcs_parts_of(AddressRange break_area);
 
-// Where the heap of one of the threads' arenas ends, if it starts with `words`, which are at `address`. Else
-// 0.
+// Where the heap of a thread's arena ends, if `words` at `address` are its start; otherwise 0.
 uintptr_t end_of_glibc_arena(Words words, uintptr_t address);
 
 }  // namespace whofreed::leaks

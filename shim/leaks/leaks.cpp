@@ -48,7 +48,8 @@ void search(const StillThread* asker, trace::Moment moment) {
   if (is_checker() && !survives_ptrace()) return note_gap(trace::kNoLeakScan);
   const ClosedReallocGate gate;
   aside([&] {
-    search_with_lock(asker, moment) ? (void)++process_record().leak_scans : note_gap(trace::kNoLeakScan);
+    if (!search_with_lock(asker, moment)) return note_gap(trace::kNoLeakScan);
+    ++process_record().leak_scans;
   });
 }
 

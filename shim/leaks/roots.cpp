@@ -50,7 +50,11 @@ void scan_memory_outside(PageVector<AddressRange>& excluded, AddressSpace& space
 }
 
 bool scan_registers(const StillThread& thread, Marker& marker) {
-  if (!thread.is_traced) return marker.scan(thread.registers.values), marker.scan(thread.signal_frame), true;
+  if (!thread.is_traced) {
+    marker.scan(thread.registers.values);
+    marker.scan(thread.signal_frame);
+    return true;
+  }
   std::array<uintptr_t, TracedRegisters::kMostVectorBytes / sizeof(uintptr_t)> room;
   const auto scan_set = [&](int set) {
     const Words words = read_register_set(thread.tid, set, room);

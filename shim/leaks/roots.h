@@ -1,5 +1,4 @@
-// A root is any memory that is not known to be something else. A mistake then hides a leak, and makes none
-// up.
+// A root is any memory that is not known to be something else, so a mistake hides a leak and invents none.
 #pragma once
 
 #include "shim/leaks/marker.h"

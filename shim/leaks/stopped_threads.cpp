@@ -103,18 +103,16 @@ const StillThread* StoppedThreads::find(int tid) const {
 bool StoppedThreads::interrupt_new_threads() {
   const TaskPath folder = programs_tasks();
   bool is_refused = false;
-  return for_each_numbered_entry(folder.c_str(),
-                                 [&](int tid) {
-                                   if (is_refused || find(tid) != nullptr || !can_run_code(folder, tid))
-                                     return;
-                                   if (kernel(SYS_ptrace, PTRACE_SEIZE, tid, 0, 0) != 0) {
-                                     is_refused = can_run_code(folder, tid);
-                                     return;
-                                   }
-                                   threads_.push_back({.tid = tid, .is_traced = true});
-                                   kernel(SYS_ptrace, PTRACE_INTERRUPT, tid, 0, 0);
-                                 }) &&
-         !is_refused;
+  const auto interrupt = [&](int tid) {
+    if (is_refused || find(tid) != nullptr || !can_run_code(folder, tid)) return;
+    if (kernel(SYS_ptrace, PTRACE_SEIZE, tid, 0, 0) != 0) {
+      is_refused = can_run_code(folder, tid);
+      return;
+    }
+    threads_.push_back({.tid = tid, .is_traced = true});
+    kernel(SYS_ptrace, PTRACE_INTERRUPT, tid, 0, 0);
+  };
+  return for_each_numbered_entry(folder.c_str(), interrupt) && !is_refused;
 }
 
 // False if it has not stopped. The checker's end then lets it go.
