@@ -21,6 +21,11 @@ class CopySearch {
   }
 
   std::vector<Inlining> run(const elf::ElfFile& file) {
+    elf::for_each_dwarf_function(file, [&](const elf::DwarfFunction& function) {
+      for (Subject& subject : subjects_) {
+        if (!function.symbol.empty() && subject.is(function)) subject.name.clear();
+      }
+    });
     // An entry may refer to a later one, so only a pass that learns of none has seen them all.
     size_t known = 0;
     do {
@@ -35,7 +40,9 @@ class CopySearch {
  private:
   struct Subject {
     std::string_view symbol;
-    std::string name;  // without scopes and template arguments
+    // Without scopes and template arguments, so that namesakes match too. Empty if its entries have the
+    // symbol.
+    std::string name;
 
     [[nodiscard]] bool is(const elf::DwarfFunction& function) const {
       if (!function.symbol.empty())

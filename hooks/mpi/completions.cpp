@@ -64,9 +64,10 @@ bool keep_handles(Interception& frame, State& state, uintptr_t handles, size_t c
   const Library& library = *frame.hook<Hook>().library;
   const auto complete = [&](int index, int status) {
     if (index < 0 || index >= state.handle_count) return;
-    const bool has_status = succeeded && state.statuses != 0 && is_oversized_receive(state.handles[index]);
-    complete_request(state.handles[index],
-                     has_status ? library.bytes_in(state.statuses + status * library.abi().status_bytes) : 0);
+    const Handle handle = state.handles[index];
+    if (succeeded && state.statuses != 0 && is_oversized_receive(handle))
+      check_request_arrival(handle, library.bytes_in(state.statuses + status * library.abi().status_bytes));
+    complete_request(handle);
   };
   if (succeeded && state.flag != nullptr && *state.flag == 0) return;
   if (succeeded && state.index != nullptr) return complete(*state.index, 0);

@@ -29,8 +29,7 @@ void Claim::take(Allocator& allocator, uintptr_t block, uint8_t flags, Actor pos
   if ((flags & kInFlight) == 0) allocator.ledger.set_flag(block_, kInFlight);
 }
 
-void Claim::give_up() {
-  if (allocator_ == nullptr) return;
+void Claim::unlink() {
   allocator_ = nullptr;
   if (next_ != nullptr) next_->previous_ = previous_;
   if (previous_ != nullptr) {

@@ -10,10 +10,14 @@ class Claim {
  public:
   void take(Allocator& allocator, uintptr_t block, uint8_t flags, Actor posted);
   // Does nothing if it has been given up already.
-  void give_up();
+  void give_up() {
+    if (allocator_ != nullptr) unlink();
+  }
 
  private:
   friend bool report_claimed_block(const Call& call, const Allocator& allocator, const Block& block);
+
+  void unlink();
 
   const Allocator* allocator_;  // null unless it is in force
   uintptr_t block_;

@@ -163,7 +163,7 @@ Block heap_block_under(const Block& lent) {
   return block.state == lent.state && lent.end() <= block.end() ? block : Block{};
 }
 
-Glance glance_at(uintptr_t pointer, size_t bytes, uintptr_t sp) {
+[[gnu::flatten]] Glance glance_at(uintptr_t pointer, size_t bytes, uintptr_t sp) {
   if (is_on_main_stack(pointer, sp)) {
     const Pool* pool = first_pool();
     while (pool != nullptr && !has_blocks_in_memory(*pool)) pool = pool->next;

@@ -6,6 +6,9 @@
 #include "shim/heap/heap.h"
 
 namespace whofreed::mpi {
+
+constinit TransferCounts transfer_counts{};
+
 namespace {
 
 // A program may never wait for requests that share a handle.
@@ -13,8 +16,6 @@ constexpr uint32_t kMostWithOneHandle = 4096;
 
 constinit WordMap chain_by_handle;
 constinit Transfer* spare;
-constinit std::atomic<size_t> transfers;
-constinit std::atomic<size_t> oversized;
 
 // All of these need the lock.
 
@@ -51,8 +52,8 @@ void discard_chain(Transfer* chain) {
   while (chain != nullptr) {
     Transfer& transfer = *std::exchange(chain, chain->next);
     give_up_claims(transfer);
-    adjust(transfers, -1);
-    if (transfer.is_oversized) adjust(oversized, -1);
+    adjust(transfer_counts.all, -1);
+    if (transfer.is_oversized) adjust(transfer_counts.oversized, -1);
     transfer.next = std::exchange(spare, &transfer);
   }
 }
@@ -84,8 +85,8 @@ void add_transfer(Transfer*& chain, const Transfer& wanted, const Whereabouts& p
   *transfer = wanted;
   transfer->next = std::exchange(chain, transfer);
   if (transfer->is_active) claim_blocks(*transfer, place, transfer->posted);
-  adjust(transfers, 1);
-  if (transfer->is_oversized) adjust(oversized, 1);
+  adjust(transfer_counts.all, 1);
+  if (transfer->is_oversized) adjust(transfer_counts.oversized, 1);
 }
 
 void discard_transfers(Transfer* chain) {
@@ -126,7 +127,7 @@ void begin_request(uintptr_t handle, Transfer* chain) {
   transfer->is_active = true;
   transfer->next = nullptr;
   transfer->claims[0].take(heap, glance.block, glance.flags, posted);
-  adjust(transfers, 1);
+  adjust(transfer_counts.all, 1);
   enter_chain(handle, transfer);
 }
 
@@ -149,13 +150,14 @@ void start_request(uintptr_t handle, const Function& function, Caller caller) {
   }
 }
 
-void complete_request(uintptr_t handle, uint64_t arrived) {
-  if (arrived != 0) {
-    // Once the library has let go of the handle, another thread may be given it.
-    Transfer receive{};
-    if (const Lock lock; const Transfer* chain = chain_of(handle)) receive = *chain;
-    check_arrival(receive, arrived, {.earlier = receive.posted});
-  }
+void check_request_arrival(uintptr_t handle, uint64_t bytes) {
+  // Once the library has let go of the handle, another thread may be given it.
+  Transfer receive{};
+  if (const Lock lock; const Transfer* chain = chain_of(handle)) receive = *chain;
+  check_arrival(receive, bytes, {.earlier = receive.posted});
+}
+
+[[gnu::flatten]] void complete_request(uintptr_t handle) {
   const Lock lock;
   Transfer* const chain = chain_of(handle);
   if (chain == nullptr) return;
@@ -173,9 +175,5 @@ bool is_oversized_receive(uintptr_t handle) {
   const Transfer* chain = chain_of(handle);
   return chain != nullptr && chain->is_oversized && chain->is_active;
 }
-
-bool has_requests() { return transfers.load(std::memory_order_relaxed) != 0; }
-
-bool has_oversized_receives() { return oversized.load(std::memory_order_relaxed) != 0; }
 
 }  // namespace whofreed::mpi

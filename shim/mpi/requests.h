@@ -49,14 +49,25 @@ void begin_sound_request(uintptr_t handle, const Glance& glance, Actor posted);
 // For a persistent request.
 void start_request(uintptr_t handle, const Function& function, Caller caller);
 
-// `arrived` is how many bytes a receive got, if that is known.
-void complete_request(uintptr_t handle, uint64_t arrived = 0);
+// As check_arrival, before complete_request.
+void check_request_arrival(uintptr_t handle, uint64_t bytes);
+
+void complete_request(uintptr_t handle);
 
 void free_request(uintptr_t handle);
 
+struct TransferCounts {
+  std::atomic<size_t> all;
+  std::atomic<size_t> oversized;
+};
+
+extern TransferCounts transfer_counts;
+
 // Lock-free, so that calls which complete requests can be left alone when they do not matter.
-bool has_requests();
-bool has_oversized_receives();
+inline bool has_requests() { return transfer_counts.all.load(std::memory_order_relaxed) != 0; }
+inline bool has_oversized_receives() {
+  return transfer_counts.oversized.load(std::memory_order_relaxed) != 0;
+}
 
 bool is_oversized_receive(uintptr_t handle);
 

@@ -46,6 +46,10 @@ void* grab(size_t) { return UNIQUE; }
 
 namespace {
 PROBE void* secret(size_t) { return UNIQUE; }
+struct Namesake {
+  __attribute__((always_inline)) static void* take() { return UNIQUE; }
+};
+PROBE void* calls_namesake() { return Namesake::take(); }
 }  // namespace
 
 }  // namespace engine
