@@ -194,133 +194,128 @@ TEST_F(Faults, DamagedFileOfAnEarlierRunDoesNotCount) {
 TEST_F(Faults, SmallStackLimit) {
   if (shell("setarch -R true").status != 0) GTEST_SKIP() << "the stack's place cannot be fixed here";
   const std::string limited = R"(limited() {
-      setarch -R env -i "X=$(printf "%$1s")" /
-                                  bin / sh -
-                              c 'ulimit -s 16; exec /bin/env "$@"' - "${@:2}"
-}
+      printf -v filling "X=%$1s" ''
+      setarch -R env -i "$filling" /bin/sh -c 'ulimit -s 16; exec /bin/env "$@"' - "${@:2}"
+    }
     program=$PROGRAMS/gcc/meets_faults
   )";
-  expect_unharmed(limited + R"(
+  const std::string at_the_brink = limited + R"(
     for ((size = 12000; size > 200; size -= 200)); do
       limited $size LD_PRELOAD=libm.so.6 "AS_LONG=$SHIM" WHOFREED_OUTPUT=trace "$program" errors=0 && break
     done
-    limited $((size - 100)) "LD_PRELOAD=$SHIM" WHOFREED_OUTPUT=trace "$program" errors=1)", 1);
-    EXPECT_EQ(recorded_errors(), 1);
-    const Outcome outcome =
-        shell(limited + R"(limited 2000 "$BUILD/bin/whofreed" run --leaks "$program" errors=1)");
-    EXPECT_EQ(outcome.status, 23);
-    EXPECT_THAT(outcome.err, HasSubstr("drop_from"));
-    }
+    limited $((size - 100)) "LD_PRELOAD=$SHIM" WHOFREED_OUTPUT=trace "$program" errors=1)";
+  expect_unharmed(at_the_brink, 1);
+  EXPECT_EQ(recorded_errors(), 1);
+  const Outcome outcome = shell(limited + "limited 2000 $BUILD/bin/whofreed run --leaks $program errors=1");
+  EXPECT_EQ(outcome.status, 23);
+  EXPECT_THAT(outcome.err, HasSubstr("drop_from"));
+}
 
-    class DroppedPrivileges : public Faults {
-     protected:
-      void SetUp() override {
-        if (geteuid() != 0 || shell("mkdir spare; unshare --mount mount --bind spare /var/tmp").status != 0)
-          GTEST_SKIP() << "only root can drop privileges and mount a folder";
-        output_of("install_in .; cp $PROGRAMS/gcc/meets_faults bin; chmod g+x ..; chmod 1777 spare");
-      }
+class DroppedPrivileges : public Faults {
+ protected:
+  void SetUp() override {
+    if (geteuid() != 0 || shell("mkdir spare; unshare --mount mount --bind spare /var/tmp").status != 0)
+      GTEST_SKIP() << "only root can drop privileges and mount a folder";
+    output_of("install_in .; cp $PROGRAMS/gcc/meets_faults bin; chmod g+x ..; chmod 1777 spare");
+  }
 
-      // With the folder `spare` as /var/tmp.
-      Outcome with_spare(const std::string& command) {
-        return shell("PATH=$PWD/bin:$PATH unshare --mount bash -c \"mount --bind spare /var/tmp; " + command +
-                     '"');
-      }
-    };
+  // With the folder `spare` as /var/tmp.
+  Outcome with_spare(const std::string& command) {
+    return shell("PATH=$PWD/bin:$PATH unshare --mount bash -c \"mount --bind spare /var/tmp; " + command +
+                 '"');
+  }
+};
 
-    TEST_F(DroppedPrivileges, LoseNoErrorOfAChildOrANewProgram) {
-      for (const std::string command :
-           {"meets_faults user=65534 fork threads=1 fork errors=1",
-            "meets_faults user=65534 'shell=meets_faults errors=1'",
-            "setpriv --reuid=65534 --regid=65534 --clear-groups meets_faults errors=1"}) {
-        const Outcome outcome = with_spare("rm -rf trace pack; whofreed run -o trace " + command);
-        EXPECT_EQ(outcome.status, 23) << outcome.err;
-        EXPECT_THAT(outcome.err, AllOf(kAllSaved, HasSubstr("drop_from"), Not(HasSubstr("left no trace"))));
-        EXPECT_EQ(with_spare("whofreed pack -o pack trace").status, 0);
-        EXPECT_THAT(report("pack").problems(), ElementsAre("double-free"));
-      }
-    }
+TEST_F(DroppedPrivileges, LoseNoErrorOfAChildOrANewProgram) {
+  for (const std::string command :
+       {"meets_faults user=65534 fork threads=1 fork errors=1",
+        "meets_faults user=65534 'shell=meets_faults errors=1'",
+        "setpriv --reuid=65534 --regid=65534 --clear-groups meets_faults errors=1"}) {
+    const Outcome outcome = with_spare("rm -rf trace pack; whofreed run -o trace " + command);
+    EXPECT_EQ(outcome.status, 23) << outcome.err;
+    EXPECT_THAT(outcome.err, AllOf(kAllSaved, HasSubstr("drop_from"), Not(HasSubstr("left no trace"))));
+    EXPECT_EQ(with_spare("whofreed pack -o pack trace").status, 0);
+    EXPECT_THAT(report("pack").problems(), ElementsAre("double-free"));
+  }
+}
 
-    TEST_F(DroppedPrivileges, OpenNothingToOtherUsers) {
-      EXPECT_EQ(
-          with_spare("umask 0; whofreed run -o trace meets_faults user=65534 shell=meets_faults").status, 0);
-      EXPECT_EQ(output_of("stat -c '%u %a' trace spare/* spare/*/* | uniq"), "0 700\n65534 700\n65534 600\n");
-    }
+TEST_F(DroppedPrivileges, OpenNothingToOtherUsers) {
+  EXPECT_EQ(with_spare("umask 0; whofreed run -o trace meets_faults user=65534 shell=meets_faults").status,
+            0);
+  EXPECT_EQ(output_of("stat -c '%u %a' trace spare/* spare/*/* | uniq"), "0 700\n65534 700\n65534 600\n");
+}
 
-    TEST_F(DroppedPrivileges, AreNotCleanWithoutTheirSpareFolder) {
-      for (const std::string steps : {"fork threads=1", "shell=meets_faults"}) {
-        EXPECT_EQ(with_spare("rm -rf trace; whofreed run -o trace meets_faults user=65534 " + steps).status,
-                  0);
-        EXPECT_EQ(report().status, 2);
-        EXPECT_THAT(report_text(), HasSubstr("some processes could not be recorded"));
-      }
-    }
+TEST_F(DroppedPrivileges, AreNotCleanWithoutTheirSpareFolder) {
+  for (const std::string steps : {"fork threads=1", "shell=meets_faults"}) {
+    EXPECT_EQ(with_spare("rm -rf trace; whofreed run -o trace meets_faults user=65534 " + steps).status, 0);
+    EXPECT_EQ(report().status, 2);
+    EXPECT_THAT(report_text(), HasSubstr("some processes could not be recorded"));
+  }
+}
 
-    TEST_F(DroppedPrivileges, UseNoSpareFolderThatIsAnothers) {
-      const std::string record =
-          "WHOFREED_LAUNCH=same WHOFREED_OUTPUT=$PWD/trace LD_PRELOAD=$PWD/lib/libwhofreed.so "
-          "meets_faults user=65534 ";
-      with_spare(record + "fork threads=1");
-      output_of("rm -r trace spare/*/*; chown 1 spare/*; chmod 777 spare/*");
-      EXPECT_THAT(with_spare(record + "'shell=meets_faults errors=1'").err,
-                  HasSubstr("could not be recorded"));
-      EXPECT_EQ(output_of("find spare -type f"), "");
-      EXPECT_EQ(with_spare("whofreed report trace").status, 2);
-    }
+TEST_F(DroppedPrivileges, UseNoSpareFolderThatIsAnothers) {
+  const std::string record =
+      "WHOFREED_LAUNCH=same WHOFREED_OUTPUT=$PWD/trace LD_PRELOAD=$PWD/lib/libwhofreed.so "
+      "meets_faults user=65534 ";
+  with_spare(record + "fork threads=1");
+  output_of("rm -r trace spare/*/*; chown 1 spare/*; chmod 777 spare/*");
+  EXPECT_THAT(with_spare(record + "'shell=meets_faults errors=1'").err, HasSubstr("could not be recorded"));
+  EXPECT_EQ(output_of("find spare -type f"), "");
+  EXPECT_EQ(with_spare("whofreed report trace").status, 2);
+}
 
-    TEST_F(Faults, OutOfMemory) {
-      for (size_t step = 0; step < scaled(2, 60); ++step) {
-        const std::string limit =
-            std::string(step % 2 == 0 ? "-v " : "-d ") + std::to_string(60000 + 1777 * step);
-        SCOPED_TRACE(limit);
-        EXPECT_THAT(record_steps("errors=1 use-up-memory errors=1 fork give-back-memory threads=3", 2,
-                                 "rm -rf trace; ulimit " + limit),
-                    kAllSaved);
-        EXPECT_THAT(report().problems(), ElementsAre("double-free", "double-free"));
-      }
-    }
+TEST_F(Faults, OutOfMemory) {
+  for (size_t step = 0; step < scaled(2, 60); ++step) {
+    const std::string limit =
+        std::string(step % 2 == 0 ? "-v " : "-d ") + std::to_string(60000 + 1777 * step);
+    SCOPED_TRACE(limit);
+    EXPECT_THAT(record_steps("errors=1 use-up-memory errors=1 fork give-back-memory threads=3", 2,
+                             "rm -rf trace; ulimit " + limit),
+                kAllSaved);
+    EXPECT_THAT(report().problems(), ElementsAre("double-free", "double-free"));
+  }
+}
 
-    TEST_F(Faults, AMillionRepeatsOfOneError) {
-      const std::string announced = record_steps("repeats=1000000", 0);
-      EXPECT_EQ(std::count(announced.begin(), announced.end(), '\n'), 1);
-      EXPECT_EQ(report().findings.at(0).fields.at("count"), "1000000");
-      EXPECT_EQ(output_of("find trace -type f -size +100k"), "");
-    }
+TEST_F(Faults, AMillionRepeatsOfOneError) {
+  const std::string announced = record_steps("repeats=1000000", 0);
+  EXPECT_EQ(std::count(announced.begin(), announced.end(), '\n'), 1);
+  EXPECT_EQ(report().findings.at(0).fields.at("count"), "1000000");
+  EXPECT_EQ(output_of("find trace -type f -size +100k"), "");
+}
 
-    TEST_F(Faults, ManyDistinctErrors) {
-      const size_t errors = scaled(300, 100000);
-      const std::string announced = record_steps("errors-in-two-threads=" + std::to_string(errors), errors);
-      EXPECT_EQ(std::count(announced.begin(), announced.end(), '\n'), 1);
-      EXPECT_EQ(output_of("whofreed report --format json trace | grep -o '\"double-free\"' | wc -l"),
-                std::to_string(errors) + "\n");
-    }
+TEST_F(Faults, ManyDistinctErrors) {
+  const size_t errors = scaled(300, 100000);
+  const std::string announced = record_steps("errors-in-two-threads=" + std::to_string(errors), errors);
+  EXPECT_EQ(std::count(announced.begin(), announced.end(), '\n'), 1);
+  EXPECT_EQ(output_of("whofreed report --format json trace | grep -o '\"double-free\"' | wc -l"),
+            std::to_string(errors) + "\n");
+}
 
-    TEST_F(Faults, KillAtAnyMomentLosesNoErrorThatWasOver) {
-      const std::string command =
-          "whofreed record -o trace meets_faults churn=2000 errors-in-two-threads=100";
-      const double whole_run =
-          1e-6 * std::stod(output_of("start=${EPOCHREALTIME/./}; " + command +
-                                     " &> /dev/null; echo $((${EPOCHREALTIME/./} - start))"));
-      std::mt19937 random(static_cast<unsigned>(testing::UnitTest::GetInstance()->random_seed()));
-      const auto kill_after = [&](const std::string& delay) {
-        return shell("rm -rf trace; timeout --foreground --signal KILL " + delay + " " + command + "; :");
-      };
-      size_t among_the_errors = 0;
-      for (size_t turn = 0; turn < scaled(5, 1000); ++turn) {
-        const std::string delay =
-            std::to_string(1e-6 + std::uniform_real_distribution(0.0, whole_run)(random));
-        const Outcome run = kill_after(delay);
-        const Outcome reported = shell("whofreed report --format json trace");
-        SCOPED_TRACE("killed after " + delay + " s: " + run.err + reported.err);
-        const size_t found = reported.out.empty() ? 0 : parse_report(reported.out).problems().size();
-        const size_t over = run.out.size();
-        ASSERT_GE(found, std::max<size_t>(over, run.err.find(", recorded in") != std::string::npos ? 1 : 0));
-        ASSERT_LE(found, over + 2);
-        ASSERT_THAT(reported.status, testing::Conditional(found > 0, 1, testing::AnyOf(0, 2)));
-        ASSERT_THAT(reported.out, Not(HasSubstr("is damaged")));
-        among_the_errors += found > 0 && over < 100 ? 1 : 0;
-      }
-      std::cout << among_the_errors << " kills came between the first error and the last\n";
-    }
+TEST_F(Faults, KillAtAnyMomentLosesNoErrorThatWasOver) {
+  const std::string command = "whofreed record -o trace meets_faults churn=2000 errors-in-two-threads=100";
+  const double whole_run =
+      1e-6 * std::stod(output_of("start=${EPOCHREALTIME/./}; " + command +
+                                 " &> /dev/null; echo $((${EPOCHREALTIME/./} - start))"));
+  std::mt19937 random(static_cast<unsigned>(testing::UnitTest::GetInstance()->random_seed()));
+  const auto kill_after = [&](const std::string& delay) {
+    return shell("rm -rf trace; timeout --foreground --signal KILL " + delay + " " + command + "; :");
+  };
+  size_t among_the_errors = 0;
+  for (size_t turn = 0; turn < scaled(5, 1000); ++turn) {
+    const std::string delay = std::to_string(1e-6 + std::uniform_real_distribution(0.0, whole_run)(random));
+    const Outcome run = kill_after(delay);
+    const Outcome reported = shell("whofreed report --format json trace");
+    SCOPED_TRACE("killed after " + delay + " s: " + run.err + reported.err);
+    const size_t found = reported.out.empty() ? 0 : parse_report(reported.out).problems().size();
+    const size_t over = run.out.size();
+    ASSERT_GE(found, std::max<size_t>(over, run.err.find(", recorded in") != std::string::npos ? 1 : 0));
+    ASSERT_LE(found, over + 2);
+    ASSERT_THAT(reported.status, testing::Conditional(found > 0, 1, testing::AnyOf(0, 2)));
+    ASSERT_THAT(reported.out, Not(HasSubstr("is damaged")));
+    among_the_errors += found > 0 && over < 100 ? 1 : 0;
+  }
+  std::cout << among_the_errors << " kills came between the first error and the last\n";
+}
 
-    }  // namespace
-    }  // namespace whofreed::e2e
+}  // namespace
+}  // namespace whofreed::e2e
