@@ -141,7 +141,7 @@ void before_outermost_call(const Hook& hook, State& state, Caller caller, Module
 }  // namespace gpu
 
 ptrdiff_t whofreed_before_gpu_call(Interception& frame) {
-  const gpu::Hook& hook = frame.hook<gpu::Hook>();
+  const auto& hook = frame.hook<gpu::Hook>();
   frame.original = hook.patch.original();
   const bool is_outermost = !gpu_call.encloses(frame.caller());
   if ((!is_outermost && !gpu::matters_inside(hook.meaning.action)) ||
@@ -151,7 +151,7 @@ ptrdiff_t whofreed_before_gpu_call(Interception& frame) {
 }
 
 void whofreed_after_gpu_call(Interception& frame) {
-  const gpu::Hook& hook = frame.hook<gpu::Hook>();
+  const auto& hook = frame.hook<gpu::Hook>();
   auto& state = frame.state_as<gpu::State>();
   const Caller caller = frame.caller();
   const int status = static_cast<int>(frame.result);

@@ -17,7 +17,7 @@ using trace::MpiState;
 
 // False if the call must not be made.
 [[gnu::noinline]] bool before_rare_call(Interception& frame, State& state) {
-  const Hook& hook = frame.hook<Hook>();
+  const auto& hook = frame.hook<Hook>();
   switch (hook.signature.action) {
     case Action::AllocMem:
       state.size = frame.argument(0);
@@ -54,7 +54,7 @@ using trace::MpiState;
 }
 
 [[gnu::noinline]] void after_rare_call(Interception& frame, const State& state, bool succeeded) {
-  const Hook& hook = frame.hook<Hook>();
+  const auto& hook = frame.hook<Hook>();
   Library& library = *hook.library;
   // These two return no status.
   if (hook.signature.action == Action::HandleError) return take_back_fatal_error();
@@ -92,7 +92,7 @@ void give_up_call() {
 }  // namespace mpi
 
 [[gnu::flatten]] ptrdiff_t whofreed_before_mpi_call(Interception& frame) {
-  const mpi::Hook& hook = frame.hook<mpi::Hook>();
+  const auto& hook = frame.hook<mpi::Hook>();
   const mpi::Action action = hook.signature.action;
   frame.original = hook.patch.original();
   const bool is_outermost = !mpi_call.encloses(frame.caller());

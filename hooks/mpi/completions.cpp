@@ -18,7 +18,7 @@ std::byte* room_for(State& state, size_t count, size_t status_bytes) {
 
 // False if there is no room. Where a receive may be too large for its block, the call is given statuses.
 bool keep_handles(Interception& frame, State& state, uintptr_t handles, size_t count) {
-  const Hook& hook = frame.hook<Hook>();
+  const auto& hook = frame.hook<Hook>();
   const bool needs_statuses = has_oversized_receives();
   const size_t status_bytes = needs_statuses ? count * kLargestStatus : 0;
   std::byte* room = state.is_outermost ? room_for(state, count, status_bytes) : nullptr;
@@ -40,7 +40,7 @@ bool keep_handles(Interception& frame, State& state, uintptr_t handles, size_t c
 }  // namespace
 
 [[gnu::noinline]] void before_request_call(Interception& frame, State& state) {
-  const Hook& hook = frame.hook<Hook>();
+  const auto& hook = frame.hook<Hook>();
   const Signature& signature = hook.signature;
   const uintptr_t handles = signature.request >= 0 ? address_of(&frame.argument(signature.request))
                                                    : frame.argument(signature.requests);

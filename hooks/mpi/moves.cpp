@@ -228,7 +228,7 @@ class BufferArgument {
 
 // Settles most point-to-point calls, whose latency matters. False if it cannot tell.
 bool check_at_a_glance(Interception& frame, State& state) {
-  const Hook& hook = frame.hook<Hook>();
+  const auto& hook = frame.hook<Hook>();
   const Signature& signature = hook.signature;
   const Side& side = signature.send.buffer >= 0 ? signature.send : signature.receive;
   if (!signature.is_simple_message) return false;
@@ -268,7 +268,7 @@ void before_move(Interception& frame, State& state) {
 }
 
 [[gnu::noinline]] void after_move(Interception& frame, State& state, bool succeeded) {
-  const Hook& hook = frame.hook<Hook>();
+  const auto& hook = frame.hook<Hook>();
   if (state.glance.block != 0) {
     if (succeeded)
       begin_sound_request(hook.library->handle_in(state.place, 0), state.glance,

@@ -71,7 +71,7 @@ void make_up_result(Interception& frame, const pools::Convention& convention) {
 }  // namespace
 
 ptrdiff_t whofreed_before_pool_call(Interception& frame) {
-  const PoolHook& hook = frame.hook<PoolHook>();
+  const auto& hook = frame.hook<PoolHook>();
   const pools::Convention& convention = hook.convention;
   auto& state = frame.make_state<State>();
   PoolCall& call = state.call;
@@ -101,7 +101,7 @@ ptrdiff_t whofreed_before_pool_call(Interception& frame) {
 }
 
 void whofreed_after_pool_call(Interception& frame) {
-  const PoolHook& hook = frame.hook<PoolHook>();
+  const auto& hook = frame.hook<PoolHook>();
   const pools::Convention& convention = hook.convention;
   auto& state = frame.state_as<State>();
   const bool succeeded = has_succeeded(convention.success, frame.result);
