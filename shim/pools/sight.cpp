@@ -31,7 +31,7 @@ void settle_inlining_in(const Module& module, const Pool& pool) {
     entry.is_inlining_settled = true;
     if (entry.inlining == Inlining::Unknown && entry.allocates() && !pool.traits.is_heap)
       remark_on_entry_point(
-          entry, "no debug information shows that it is never inlined; if so, add inlined = false");
+          entry, "no debug information shows whether it is inlined; if it never is, add inlined = false");
   }
 }
 
