@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -24,6 +25,14 @@ class FilePart {
   // Fills `into` from `offset` on, and returns how much of it: less only at the end.
   [[nodiscard]] size_t read(uint64_t offset, std::span<char> into) const;
   [[nodiscard]] std::string bytes() const;
+
+  // Nothing unless all its bytes are there.
+  template <typename T>
+  [[nodiscard]] std::optional<T> read_at(uint64_t offset) const {
+    T value;
+    const bool is_whole = read(offset, {reinterpret_cast<char*>(&value), sizeof(T)}) == sizeof(T);
+    return is_whole ? std::optional(value) : std::nullopt;
+  }
 
  private:
   std::shared_ptr<const RegularFile> file_;

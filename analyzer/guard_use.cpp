@@ -11,8 +11,7 @@ std::string_view why_nothing_matched(const GuardUse& use) {
   if (use.rule.starts_with("size=")) return "no heap block had such a size";
   if (use.rule.starts_with("site=")) {
     return "no allocation was made from there. An offset holds for one build only, and must lie within "
-           "--depth "
-           "frames of the allocation";
+           "--depth frames of the allocation";
   }
   return use.found_function ? "the function was found, but made no allocation within --depth frames"
                             : "no function of that name was found. It may be misspelt, inlined or stripped";
@@ -42,8 +41,7 @@ std::vector<std::string> guard_notices(const std::vector<GuardUse>& guards) {
     if (use.passed_over > 0) {
       notices.push_back(fmt::format(
           "--guard {} thinned out: {} of {} went unguarded, for want of mappings or memory. Narrow the rule, "
-          "or "
-          "raise --guard-memory or vm.max_map_count",
+          "or raise --guard-memory or vm.max_map_count",
           use.rule, with_commas(use.passed_over), counted(use.guarded + use.passed_over, "block")));
     } else if (use.guarded == 0) {
       notices.push_back(fmt::format("--guard {} matched nothing: {}", use.rule, why_nothing_matched(use)));

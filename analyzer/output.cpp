@@ -9,6 +9,12 @@
 
 namespace whofreed::report {
 
+std::string_view Display::short_path(std::string_view path) const {
+  const size_t length = current_folder.size();
+  const bool below = length > 0 && path.starts_with(current_folder) && path.substr(length).starts_with('/');
+  return below ? path.substr(length + 1) : path;
+}
+
 Display display_of(std::FILE* out) {
   const char* no_color = std::getenv("NO_COLOR");
   std::error_code no_current_folder;
@@ -16,9 +22,11 @@ Display display_of(std::FILE* out) {
           std::filesystem::current_path(no_current_folder)};
 }
 
-void write_out(std::FILE* out, std::string_view text, std::string_view what) {
-  if (std::fwrite(text.data(), 1, text.size(), out) != text.size() || std::fflush(out) != 0)
-    throw OutputError(errno, std::generic_category(), "cannot write " + std::string(what));
+void Output::flush() {
+  if (file_ == nullptr) return;
+  if (std::fwrite(text_.data(), 1, text_.size(), file_) != text_.size() || std::fflush(file_) != 0)
+    throw OutputError(errno, std::generic_category(), "cannot write " + what_);
+  text_.clear();
 }
 
 }  // namespace whofreed::report

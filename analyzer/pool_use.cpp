@@ -29,7 +29,7 @@ FunctionUse& use_of(const Hook& hook, const Process& process, PoolUse& pool) {
 }
 
 void suggest_names(std::vector<PoolUse>& pools, const Trace& trace, Symbolizer& symbolizer) {
-  int searches_left = 32;  // each reads all the modules' symbols
+  int searches_left = 32;  // each goes through all the modules' symbols
   for (PoolUse& pool : pools) {
     for (FunctionUse& function : pool.functions) {
       // A built-in description is not misspelt: it also lists the functions of other versions.

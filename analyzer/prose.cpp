@@ -70,14 +70,29 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
   return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) { return text.starts_with(prefix); });
 }
 
-std::string join_some(const std::vector<std::string>& items, size_t limit) {
+std::string bytes_in_blocks(uint64_t bytes, uint64_t blocks) {
+  return fmt::format("{} in {}", byte_size(bytes), counted(blocks, "block"));
+}
+
+std::string join_some(const std::vector<std::string>& items, size_t limit, size_t unlisted) {
   std::string text;
+  const size_t total = items.size() + unlisted;
   const size_t shown = std::min(items.size(), limit);
   for (size_t i = 0; i < shown; ++i) {
-    if (i > 0) text += i + 1 == items.size() ? " and " : ", ";
+    if (i > 0) text += i + 1 == total ? " and " : ", ";
     text += items[i];
   }
-  return shown < items.size() ? fmt::format("{} and {} more", text, with_commas(items.size() - shown)) : text;
+  return shown < total ? fmt::format("{} and {} more", text, with_commas(total - shown)) : text;
+}
+
+std::string replaced(std::string_view text, std::string_view part, std::string_view with) {
+  std::string result;
+  for (size_t next = 0; (next = text.find(part)) != std::string_view::npos;) {
+    result.append(text.substr(0, next)).append(with);
+    text.remove_prefix(next + part.size());
+  }
+  result += text;
+  return result;
 }
 
 std::string capitalized(std::string text) {
@@ -95,7 +110,9 @@ std::string clipped(std::string_view text, size_t limit) {
 }
 
 std::string printable(std::string_view bytes) {
-  std::string text;
+  const auto is_plain_ascii = [](char byte) { return byte >= ' ' && byte <= '~'; };
+  std::string text(bytes.begin(), std::find_if_not(bytes.begin(), bytes.end(), is_plain_ascii));
+  bytes.remove_prefix(text.size());
   while (!bytes.empty()) {
     const size_t length = harmless_length(bytes);
     if (length > 0) {

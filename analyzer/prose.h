@@ -21,8 +21,11 @@ std::string byte_size(uint64_t bytes);
 // "850 ns", "1.2 ms", "12.3 s", "5 min 12 s"
 std::string duration(uint64_t nanoseconds);
 
-// "a", "a and b", "a, b and 7 more"
-std::string join_some(const std::vector<std::string>& items, size_t limit);
+// "1.5 KiB in 3 blocks"
+std::string bytes_in_blocks(uint64_t bytes, uint64_t blocks);
+// "a", "a and b", "a, b and 7 more". The `unlisted` count among the more.
+std::string join_some(const std::vector<std::string>& items, size_t limit = SIZE_MAX, size_t unlisted = 0);
+std::string replaced(std::string_view text, std::string_view part, std::string_view with);
 
 std::string capitalized(std::string text);
 

@@ -65,13 +65,8 @@ size_t Report::failures() const {
   }));
 }
 
-Verdict Report::outcome() const {
-  if (failures() > 0) return Verdict::Errors;
-  return coverage_.unwatched_programs.empty() ? Verdict::Clean : Verdict::NotWatched;
-}
-
-Verdict Report::verdict() const {
-  if (count(trace::Severity::Error) > 0) return Verdict::Errors;
+Verdict Report::verdict_on(size_t errors) const {
+  if (errors > 0) return Verdict::Errors;
   return coverage_.unwatched_programs.empty() ? Verdict::Clean : Verdict::NotWatched;
 }
 

@@ -37,13 +37,15 @@ class Report {
   [[nodiscard]] const FailOn& fail_on() const { return fail_on_; }
   // How many findings fail the run.
   [[nodiscard]] size_t failures() const;
-  [[nodiscard]] Verdict verdict() const;
+  [[nodiscard]] Verdict verdict() const { return verdict_on(count(trace::Severity::Error)); }
   // The same with failures in place of errors: what the exit status tells.
-  [[nodiscard]] Verdict outcome() const;
-  // For a pack, which keeps what it has been asked.
+  [[nodiscard]] Verdict outcome() const { return verdict_on(failures()); }
+  // For what needs more stacks than those of the findings: a pack, a timeline.
   Symbolizer& symbolizer() { return symbolizer_; }
 
  private:
+  [[nodiscard]] Verdict verdict_on(size_t errors) const;
+
   Trace trace_;
   Symbolizer symbolizer_;
   std::vector<Job> jobs_;

@@ -5,11 +5,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "analyzer/command_line.h"
 #include "analyzer/report_options.h"
-
-namespace CLI {  // NOLINT(readability-identifier-naming)
-class App;
-}
 
 namespace whofreed {
 

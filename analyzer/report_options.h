@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <filesystem>
 #include "analyzer/suppressions/suppression.h"
 #include "analyzer/symbols/search.h"
 
@@ -17,8 +18,6 @@ struct Filters {
   std::set<trace::Kind> kinds;
   std::string ranks;              // "0,4-7"
   std::set<std::string> threads;  // numbers, and names with wildcards
-
-  [[nodiscard]] bool any() const { return !kinds.empty() || !ranks.empty() || !threads.empty(); }
 };
 
 // Which findings fail the run.
@@ -50,6 +49,15 @@ struct TraceSelection {
   bool all_runs = false;
   bool latest = false;
   std::set<std::string> earlier_files;  // were there before the launch, so not even a damaged one is its own
+};
+
+// What a command that reads a trace is told.
+struct TraceRequest {
+  std::vector<std::string> paths;
+  TraceSelection selection;
+  ReportOptions options;
+
+  [[nodiscard]] std::vector<std::filesystem::path> traces() const { return {paths.begin(), paths.end()}; }
 };
 
 enum class Verdict { Clean, Errors, NotWatched };

@@ -16,26 +16,27 @@ std::string existing_folder(const std::string& option, const std::string& path) 
   return folder;
 }
 
-SourceMapping source_mapping(const std::string& option, const std::string& text) {
+SourceMapping source_mapping(const std::string& text) {
+  const std::string option = "--source-map";
   const size_t equals = text.find('=');
   if (equals == 0 || equals == std::string::npos)
     throw CLI::ValidationError(option, "'" + text + "' is not of the form OLD=NEW");
   return {text.substr(0, equals), existing_folder(option, text.substr(equals + 1))};
 }
 
-template <typename Value>
-void add_repeated(CLI::App& command, const std::string& name, const std::string& form,
-                  const std::string& help, Value (*parse)(const std::string&, const std::string&),
-                  std::vector<Value>& values) {
-  const auto add = [=, &values](const std::vector<std::string>& texts) {
-    for (const std::string& text : texts) values.push_back(parse(name, text));
-  };
-  command.add_option_function<std::vector<std::string>>(name, add, help + "; may repeat")
-      ->type_name(form)
-      ->allow_extra_args(false);
+}  // namespace
+
+void add_repeating(CLI::App& command, const std::string& flag, const std::string& value_name,
+                   const std::string& help, const std::function<void(const std::string&)>& take) {
+  command.add_option_function<std::string>(flag, take, help)->type_name(value_name)->trigger_on_parse();
 }
 
-}  // namespace
+CLI::Option& add_traces(CLI::App& command, TraceRequest& request) {
+  add_selection_options(command, request.selection);
+  return *command.add_option("TRACE", request.paths, "Trace folders, files or packs")
+              ->required()
+              ->type_name("PATH");
+}
 
 void add_selection_options(CLI::App& command, TraceSelection& selection) {
   CLI::Option* run = command.add_option("--run", selection.run, "Take only this run")->type_name("ID");
@@ -45,12 +46,16 @@ void add_selection_options(CLI::App& command, TraceSelection& selection) {
 }
 
 void add_symbol_options(CLI::App& command, SymbolSearch& search) {
-  add_repeated(command, "--sysroot", "DIR", "A copy of the recording machine's files", existing_folder,
-               search.sysroots);
-  add_repeated(command, "--debug-dir", "DIR", "A folder of debug files or unstripped binaries",
-               existing_folder, search.debug_folders);
-  add_repeated(command, "--source-map", "OLD=NEW", "Sources that were compiled in OLD are here in NEW",
-               source_mapping, search.source_map);
+  add_repeating(
+      command, "--sysroot", "DIR", "A copy of the recording machine's files; may repeat",
+      [&search](const std::string& path) { search.sysroots.push_back(existing_folder("--sysroot", path)); });
+  add_repeating(command, "--debug-dir", "DIR", "A folder of debug files or unstripped binaries; may repeat",
+                [&search](const std::string& path) {
+                  search.debug_folders.push_back(existing_folder("--debug-dir", path));
+                });
+  add_repeating(command, "--source-map", "OLD=NEW",
+                "Sources that were compiled in OLD are here in NEW; may repeat",
+                [&search](const std::string& text) { search.source_map.push_back(source_mapping(text)); });
   command.add_flag("--no-source", search.omit_source, "Leave out the text of source lines");
 }
 

@@ -1,7 +1,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "analyzer/output.h"
+#include "analyzer/render/formats.h"
 #include "analyzer/report.h"
 #include "analyzer/report_command.h"
 #include "analyzer/trace/load.h"
@@ -16,10 +16,16 @@ const report::Format& format_named(const std::string& name) {
   throw std::runtime_error("there is no report format '" + name + "'");
 }
 
-void write_file(const std::string& path, const std::string& text) {
+void write_as(const report::Format& format, const report::Report& report, std::FILE* file, std::string what) {
+  report::Output out(file, std::move(what));
+  format.render(report, report::display_of(file), out);
+  out.flush();
+}
+
+void write_suppression_file(const report::Report& report, const std::string& path) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "w"), &std::fclose);
   if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + path);
-  report::write_out(file.get(), text, path);
+  write_as(format_named("suppressions"), report, file.get(), path);
 }
 
 }  // namespace
@@ -28,10 +34,8 @@ Verdict write_report(const std::vector<std::filesystem::path>& traces, const Tra
                      const ReportOptions& options, std::FILE* out) {
   const report::Format& format = format_named(options.format);
   const report::Report report(report::load_trace(traces, selection), options);
-  const report::Display display = report::display_of(out);
-  report::write_out(out, format.render(report, display), "the report");
-  if (!options.generated_suppressions.empty())
-    write_file(options.generated_suppressions, report::render_suppressions(report, display));
+  write_as(format, report, out, "the report");
+  if (!options.generated_suppressions.empty()) write_suppression_file(report, options.generated_suppressions);
   return report.outcome();
 }
 

@@ -34,10 +34,22 @@ bool passes(const Finding& occurrence, const Filters& filters) {
           std::any_of(occurrence.events.begin(), occurrence.events.end(), is_by_thread));
 }
 
-size_t errors_in(const std::vector<Finding>& bugs) {
-  return static_cast<size_t>(std::count_if(bugs.begin(), bugs.end(), [](const Finding& bug) {
-    return bug.facts.severity == trace::Severity::Error;
-  }));
+struct BugCount {
+  size_t all = 0;
+  size_t errors = 0;
+};
+
+// `total` is how many numbers there are.
+BugCount count_bugs(const std::vector<Finding>& occurrences, size_t total) {
+  BugCount count;
+  std::vector<bool> seen(total);
+  for (const Finding& occurrence : occurrences) {
+    if (seen[occurrence.bug]) continue;
+    seen[occurrence.bug] = true;
+    ++count.all;
+    if (occurrence.facts.severity == trace::Severity::Error) ++count.errors;
+  }
+  return count;
 }
 
 bool has_thread(const Process& process, const std::string& wanted) {
@@ -57,21 +69,17 @@ bool has_thread(const Process& process, const std::string& wanted) {
 
 std::vector<Finding> choose_bugs(std::vector<Finding> occurrences, const ReportOptions& options,
                                  Hidden& hidden) {
-  std::vector<Finding> bugs = group_findings(occurrences);
-  if (options.suppressions.empty() && !options.filters.any()) {
-    add_fingerprints(bugs, bugs);
-    return bugs;
-  }
-  const std::vector<Finding> all = std::move(bugs);
+  const std::vector<uint64_t> fingerprints = fingerprints_of(number_bugs(occurrences));
   hidden.suppressions = suppress(occurrences, options.suppressions);
-  bugs = group_findings(occurrences);
-  hidden.suppressed = all.size() - bugs.size();
-  if (std::erase_if(occurrences, [&](const Finding& each) { return !passes(each, options.filters); }) > 0) {
-    const std::vector<Finding> unfiltered = std::exchange(bugs, group_findings(occurrences));
-    hidden.filtered = unfiltered.size() - bugs.size();
-    hidden.filtered_errors = errors_in(unfiltered) - errors_in(bugs);
-  }
-  add_fingerprints(bugs, all);
+  const BugCount unsuppressed = count_bugs(occurrences, fingerprints.size());
+  std::erase_if(occurrences, [&](const Finding& each) { return !passes(each, options.filters); });
+  const BugCount shown = count_bugs(occurrences, fingerprints.size());
+  hidden.suppressed = fingerprints.size() - unsuppressed.all;
+  hidden.filtered = unsuppressed.all - shown.all;
+  hidden.filtered_errors = unsuppressed.errors - shown.errors;
+
+  std::vector<Finding> bugs = group_findings(std::move(occurrences));
+  for (Finding& bug : bugs) bug.fingerprint = fmt::format("{:016x}", fingerprints[bug.bug]);
   return bugs;
 }
 

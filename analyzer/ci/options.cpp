@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "analyzer/findings/vocabulary.h"
+#include "analyzer/trace_options.h"
 #include "common/pools/text.h"
 #include "common/rank.h"
 
@@ -15,14 +16,6 @@ namespace fs = std::filesystem;
 using pools::quote;
 using report::kind_named;
 using report::kKindNames;
-
-// It may repeat, and takes one word each time.
-CLI::Option* add_repeating(CLI::App& command, const char* flag, const char* value_name, const char* help,
-                           const std::function<void(const std::string&)>& take) {
-  return command.add_option_function<std::string>(flag, take, help)
-      ->type_name(value_name)
-      ->trigger_on_parse();
-}
 
 std::vector<std::string_view> items_of(std::string_view flag, std::string_view list) {
   std::vector<std::string_view> items = pools::split(list, ",");
@@ -41,13 +34,6 @@ void add_kinds(std::string_view list, Filters& filters) {
     }
     filters.kinds.insert(*kind);
   }
-}
-
-void add_ranks(const std::string& list, Filters& filters) {
-  if (list.empty() || !RankList(list).is_valid())
-    throw std::runtime_error(
-        fmt::format("--rank must be a list of ranks such as 0,4-7, not {}", quote(list)));
-  filters.ranks += (filters.ranks.empty() ? "" : ",") + list;
 }
 
 void add_failures(std::string_view list, FailOn& fail_on) {
@@ -99,12 +85,20 @@ void choose_generated_file(const std::string& file, ReportOptions& options) {
 
 }  // namespace
 
+void add_rank_option(CLI::App& command, const std::string& help, Filters& filters) {
+  add_repeating(command, "--rank", "LIST", help, [&filters](const std::string& list) {
+    if (list.empty() || !RankList(list).is_valid())
+      throw std::runtime_error(
+          fmt::format("--rank must be a list of ranks such as 0,4-7, not {}", quote(list)));
+    filters.ranks += (filters.ranks.empty() ? "" : ",") + list;
+  });
+}
+
 void add_ci_options(CLI::App& command, ReportOptions& options) {
   Filters& filters = options.filters;
   add_repeating(command, "--kind", "LIST", "Show only findings of these kinds, such as double-free,leak",
                 [&filters](const std::string& list) { add_kinds(list, filters); });
-  add_repeating(command, "--rank", "LIST", "Show only what happened on these ranks, such as 0,4-7",
-                [&filters](const std::string& list) { add_ranks(list, filters); });
+  add_rank_option(command, "Show only what happened on these ranks, such as 0,4-7", filters);
   add_repeating(command, "--thread", "LIST", "Show only findings with these threads, by number or name",
                 [&filters](const std::string& list) {
                   for (const std::string_view thread : items_of("--thread", list))
@@ -115,8 +109,8 @@ void add_ci_options(CLI::App& command, ReportOptions& options) {
                 [&options, is_first = std::make_shared<bool>(true)](const std::string& list) {
                   if (std::exchange(*is_first, false)) options.fail_on.severities.clear();
                   add_failures(list, options.fail_on);
-                })
-      ->default_str("error");
+                });
+  command.get_option("--fail-on")->default_str("error");
   add_repeating(command, "--suppressions", "FILE",
                 "Hide what this Valgrind suppression file matches; may repeat",
                 [&options](const std::string& file) {

@@ -68,7 +68,7 @@ std::string uneven_size_summary(const Finding& finding) {
   for (const SizeClass& sizes : finding.sizes)
     parts.push_back(fmt::format("{} on {}", size_range(sizes), describe(sizes.ranks)));
   return fmt::format("The most that this call of {} asked for was {}.", function_of(finding, Role::Alloc),
-                     join_some(parts, parts.size()));
+                     join_some(parts));
 }
 
 }  // namespace whofreed::report

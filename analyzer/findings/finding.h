@@ -113,6 +113,7 @@ struct Finding {
   const Process* process = nullptr;
   const RawFinding* raw = nullptr;  // null if the report made it
   std::vector<Event> events;
+  size_t bug = 0;             // from number_bugs
   std::string static_module;  // Where::Static: what holds the address
   std::string static_symbol;
   bool may_be_inlined = false;   // made a note, since an inlined allocation could explain it
@@ -133,6 +134,7 @@ struct Finding {
   bool follows_damage = false;  // a crash
   Standing standing = Standing::Steady;
   std::vector<size_t> related;  // indexes in the report: what led up to a crash, errors tied to a hand-off
+  size_t unlisted_errors = 0;   // tied to a hand-off, but too many for `related`
   std::map<const Process*, Handoff> latest;
   std::optional<Lead> lead;
   std::optional<Rerun> rerun;

@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include <algorithm>
 #include "analyzer/findings/bug_key.h"
 #include "analyzer/prose.h"
 #include "common/environment.h"
@@ -17,9 +18,9 @@ std::string lasting_name(const Frame& frame) {
   return fmt::format("@{};", module.substr(0, module.find(".so")));
 }
 
-std::string lasting_name(const Finding& bug) {
+std::string lasting_name(const Finding& bug, const std::vector<Places>& all_places) {
   std::vector<std::string> calls;
-  for (const Places& places : places_of(bug)) {
+  for (const Places& places : all_places) {
     std::string& names = calls.emplace_back();
     for (const Frame* frame : places) names += lasting_name(*frame);
   }
@@ -29,9 +30,9 @@ std::string lasting_name(const Finding& bug) {
 }
 
 // Bugs that differ only in their lines keep their order when those shift.
-std::vector<uint64_t> position_of(const Finding& bug) {
+std::vector<uint64_t> position_of(const Finding& bug, const std::vector<Places>& all_places) {
   std::vector<std::vector<uint64_t>> calls;
-  for (const Places& places : places_of(bug)) {
+  for (const Places& places : all_places) {
     std::vector<uint64_t>& lines = calls.emplace_back();
     for (const Frame* frame : places) lines.push_back(frame->line > 0 ? frame->line : frame->offset);
   }
@@ -43,15 +44,27 @@ std::vector<uint64_t> position_of(const Finding& bug) {
 
 }  // namespace
 
-void add_fingerprints(std::vector<Finding>& bugs, const std::vector<Finding>& all) {
-  std::unordered_map<std::string, std::set<std::pair<std::vector<uint64_t>, std::string>>> namesakes;
-  for (const Finding& bug : all) namesakes[lasting_name(bug)].emplace(position_of(bug), bug_key(bug));
-  std::unordered_map<std::string_view, uint64_t> by_key;
-  for (const auto& [name, alike] : namesakes) {
-    size_t ordinal = 0;
-    for (const auto& [position, key] : alike) by_key[key] = digest(fmt::format("{} {}", ordinal++, name));
+std::vector<uint64_t> fingerprints_of(const std::vector<const Finding*>& bugs) {
+  struct Namesake {
+    std::vector<uint64_t> position;
+    size_t index;
+  };
+  std::unordered_map<std::string, std::vector<Namesake>> by_name;
+  for (size_t index = 0; index < bugs.size(); ++index) {
+    const Finding& bug = *bugs[index];
+    const std::vector<Places> places = places_of(bug);
+    by_name[lasting_name(bug, places)].push_back({position_of(bug, places), index});
   }
-  for (Finding& bug : bugs) bug.fingerprint = fmt::format("{:016x}", by_key.at(bug_key(bug)));
+  std::vector<uint64_t> fingerprints(bugs.size());
+  for (auto& [name, namesakes] : by_name) {
+    std::sort(namesakes.begin(), namesakes.end(), [&](const Namesake& a, const Namesake& b) {
+      return a.position != b.position ? a.position < b.position
+                                      : bug_key(*bugs[a.index]) < bug_key(*bugs[b.index]);
+    });
+    for (size_t ordinal = 0; ordinal < namesakes.size(); ++ordinal)
+      fingerprints[namesakes[ordinal].index] = digest(fmt::format("{} {}", ordinal, name));
+  }
+  return fingerprints;
 }
 
 }  // namespace whofreed::report

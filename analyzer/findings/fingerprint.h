@@ -8,8 +8,7 @@
 
 namespace whofreed::report {
 
-// `all` are the run's bugs before any was hidden, so that hiding one does not rename another. It may be
-// `bugs`.
-void add_fingerprints(std::vector<Finding>& bugs, const std::vector<Finding>& all);
+// One for each of `bugs`. They are all those of the run, so that hiding one does not rename another.
+std::vector<uint64_t> fingerprints_of(const std::vector<const Finding*>& bugs);
 
 }  // namespace whofreed::report

@@ -13,7 +13,6 @@ using namespace phrases;
 using trace::Detail;
 using trace::Role;
 
-constexpr size_t kKernelNameLimit = 120;
 constexpr size_t kArchitecturesNamed = 12;
 
 std::string_view verdict_on(Fit fit) {
@@ -112,8 +111,7 @@ std::string gpu_cause(const Finding& finding) {
   if (detail == Detail::KernelFault) {
     return fmt::format(
         "a kernel that touched memory outside its blocks. {} finds the kernel and its line, and {}=1 makes "
-        "the "
-        "launch itself fail.",
+        "the launch itself fail.",
         gpu.api == Api::Hip ? "rocgdb" : "compute-sanitizer",
         gpu.api == Api::Hip ? "HIP_LAUNCH_BLOCKING" : "CUDA_LAUNCH_BLOCKING");
   }
@@ -127,21 +125,6 @@ std::string gpu_cause(const Finding& finding) {
   }
   if (finding.is(trace::Kind::Crash)) return gpu.calls ? crash_cause(gpu) : "";
   return "a wrong argument, or a missing driver or device. It is harmless if the program expects the error.";
-}
-
-std::string leak_summary(const Finding& finding) {
-  const bool one = finding.count == 1;
-  const std::string blocks = one ? block(finding)
-                                 : fmt::format("{}{} with {} in all{}", counted(finding.count, "block"),
-                                               finding.is_in_pool() ? " from " + pool(finding) : "",
-                                               counted(finding.leaked_bytes, "byte"), on_device(finding));
-  std::string text = fmt::format("{} got {} from {} and never freed {}.", actor(finding, Role::Alloc), blocks,
-                                 function_of(finding, Role::Alloc), one ? "it" : "them");
-  if (finding.reclaimed == 0) return text;
-  const std::string all = one ? "it" : "them";
-  return fmt::format("{} {} reclaimed {}.", text,
-                     finding.event(Role::Free) != nullptr ? function_of(finding, Role::Free) : "A reset",
-                     finding.reclaimed == finding.count ? all : with_commas(finding.reclaimed) + " of them");
 }
 
 }  // namespace whofreed::report

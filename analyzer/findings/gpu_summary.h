@@ -1,4 +1,4 @@
-// Failed GPU calls and leaks in words.
+// Failed GPU calls in words.
 #pragma once
 
 #include <string>
@@ -6,6 +6,8 @@
 #include "analyzer/findings/finding.h"
 
 namespace whofreed::report {
+
+inline constexpr size_t kKernelNameLimit = 120;
 
 // "cudaErrorInvalidValue (1)", or "status 1" without a name.
 std::string describe_status(int status, const std::string& name);
@@ -17,7 +19,5 @@ std::string gpu_crash_context(const Finding& finding);
 
 // Empty for a crash that the GPU calls do not explain.
 std::string gpu_cause(const Finding& finding);
-
-std::string leak_summary(const Finding& finding);
 
 }  // namespace whofreed::report

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "analyzer/findings/bug_key.h"
+#include "analyzer/findings/sort.h"
 
 namespace whofreed::report {
 namespace {
@@ -55,34 +56,42 @@ void add_threads(Finding& bug, const Finding& occurrence) {
 
 }  // namespace
 
-std::vector<Finding> group_findings(const std::vector<Finding>& occurrences) {
-  std::vector<const Finding*> by_time;
-  by_time.reserve(occurrences.size());
-  for (const Finding& occurrence : occurrences) by_time.push_back(&occurrence);
-  std::stable_sort(by_time.begin(), by_time.end(),
-                   [](const Finding* a, const Finding* b) { return a->facts.time < b->facts.time; });
-  std::vector<Finding> bugs;
-  std::unordered_map<std::string, size_t> index;
+std::vector<const Finding*> number_bugs(std::vector<Finding>& occurrences) {
+  sort_by(occurrences, [](const Finding& occurrence) { return occurrence.facts.time; });
+  std::vector<const Finding*> firsts;
+  std::unordered_map<std::string, size_t> numbers;
+  for (Finding& occurrence : occurrences) {
+    const auto [entry, is_new] = numbers.try_emplace(bug_key(occurrence), firsts.size());
+    if (is_new) firsts.push_back(&occurrence);
+    occurrence.bug = entry->second;
+  }
+  return firsts;
+}
+
+// The bugs gather at the front of the occurrences, so that nothing is copied.
+std::vector<Finding> group_findings(std::vector<Finding> occurrences) {
+  std::unordered_map<size_t, size_t> places;
   // Every occurrence with one allocation stack repeats that stack's owner_frees.
   std::set<std::tuple<size_t, const Process*, const Stack*>> counted_stacks;
-  for (const Finding* next : by_time) {
-    const Finding& occurrence = *next;
-    const auto [entry, is_new] = index.try_emplace(bug_key(occurrence), bugs.size());
-    if (is_new) {
-      bugs.push_back(occurrence);
-    } else {
-      merge(bugs[entry->second], occurrence);
+  for (Finding& next : occurrences) {
+    const auto [place, is_new] = places.try_emplace(next.bug, places.size());
+    Finding& bug = occurrences[place->second];
+    if (!is_new) {
+      merge(bug, next);
+    } else if (&bug != &next) {
+      std::swap(bug, next);
     }
-    add_threads(bugs[entry->second], occurrence);
-    if (const Event* culprit = occurrence.culprit())
-      bugs[entry->second].culprits.try_emplace(culprit->stack, *culprit);
+    const Finding& occurrence = is_new ? bug : next;
+    add_threads(bug, occurrence);
+    if (const Event* culprit = occurrence.culprit()) bug.culprits.try_emplace(culprit->stack, *culprit);
     const Event* alloc = occurrence.event(trace::Role::Alloc);
     if (alloc != nullptr && occurrence.facts.owner_frees != 0 &&
-        counted_stacks.emplace(entry->second, occurrence.process, alloc->stack).second) {
-      bugs[entry->second].owner_frees += occurrence.facts.owner_frees;
+        counted_stacks.emplace(bug.bug, occurrence.process, alloc->stack).second) {
+      bug.owner_frees += occurrence.facts.owner_frees;
     }
   }
-  return bugs;
+  occurrences.resize(places.size());
+  return occurrences;
 }
 
 }  // namespace whofreed::report

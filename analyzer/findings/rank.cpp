@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "analyzer/findings/bug_key.h"
+#include "analyzer/findings/sort.h"
 
 namespace whofreed::report {
 namespace {
@@ -12,6 +13,8 @@ using trace::Kind;
 using Iterator = std::vector<Finding>::iterator;
 
 constexpr size_t kMaxLeads = 5;
+// Or the report would grow with the product of a site's errors and its hand-offs.
+constexpr size_t kMaxTiedErrors = 100;
 
 std::string allocation_site(const Finding& finding) {
   const Event* alloc = finding.event(trace::Role::Alloc);
@@ -84,6 +87,7 @@ void link_leads(std::vector<Finding>& findings, Iterator first) {
 }
 
 void rank_handoffs(std::vector<Finding>& findings, Iterator first) {
+  if (first == findings.end()) return;
   std::map<std::string, std::vector<size_t>> errors_by_site;
   for (auto bug = findings.begin(); bug != first && bug->facts.severity == trace::Severity::Error; ++bug) {
     if (bug->is_failed_call()) continue;
@@ -97,7 +101,10 @@ void rank_handoffs(std::vector<Finding>& findings, Iterator first) {
   }
   for (auto handoff = first; handoff != findings.end(); ++handoff) {
     const std::string site = allocation_site(*handoff);
-    handoff->related = errors_by_site[site];
+    const std::vector<size_t>& errors = errors_by_site[site];
+    std::copy_n(errors.begin(), std::min(errors.size(), kMaxTiedErrors),
+                std::back_inserter(handoff->related));
+    handoff->unlisted_errors = errors.size() - handoff->related.size();
     if (handoff->owner_frees > handed_off[site]) handoff->standing = Standing::Unusual;
     if (!handoff->related.empty()) handoff->standing = Standing::Tied;
   }
@@ -110,7 +117,7 @@ void rank_handoffs(std::vector<Finding>& findings, Iterator first) {
     return std::tuple(handoff.lead ? handoff.lead->place : kMaxLeads, handoff.standing, !handoff.is_in_pool(),
                       handoff.standing == Standing::Unusual ? -rarity : -count);
   };
-  std::stable_sort(first, findings.end(), [&](auto& a, auto& b) { return order(a) < order(b); });
+  sort_by({first, findings.end()}, order);
   link_leads(findings, first);
 }
 
@@ -122,7 +129,7 @@ void rank_findings(std::vector<Finding>& findings) {
     return std::tuple(finding.is(Kind::CrossThreadFree), finding.facts.severity, finding.is(Kind::Crash),
                       finding.is(Kind::Leak), finding.is_indirect_leak(), ~finding.leaked_bytes);
   };
-  std::stable_sort(findings.begin(), findings.end(), [&](auto& a, auto& b) { return order(a) < order(b); });
+  sort_by(findings, order);
   link_crashes(findings);
   rank_handoffs(findings, std::find_if(findings.begin(), findings.end(), [](const Finding& finding) {
                   return finding.is(Kind::CrossThreadFree);

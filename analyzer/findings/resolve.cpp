@@ -55,6 +55,9 @@ Event resolve_event(const RawEvent& raw, const Process& process, Symbolizer& sym
 std::vector<Finding> resolve_findings(const Trace& trace, Symbolizer& symbolizer, CrossThread cross_thread,
                                       const std::set<const Process*>& dragged_down) {
   std::vector<Finding> findings;
+  size_t recorded = 0;
+  for (const Process& process : trace.processes) recorded += process.findings.size();
+  findings.reserve(recorded);
   Progress progress("resolving stacks", trace.processes.size());
   for (const Process& process : trace.processes) {
     progress.step();

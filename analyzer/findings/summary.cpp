@@ -5,6 +5,7 @@
 #include "analyzer/findings/damage_summary.h"
 #include "analyzer/findings/explain.h"
 #include "analyzer/findings/gpu_summary.h"
+#include "analyzer/findings/leak_summary.h"
 #include "analyzer/findings/phrases.h"
 #include "analyzer/prose.h"
 
@@ -114,16 +115,6 @@ std::string mismatched_free(const Finding& finding) {
          "malloc and free, and then the pair is right.";
 }
 
-std::string heap_leak(const Finding& finding) {
-  const std::string blocks = finding.count == 1
-                                 ? block(finding)
-                                 : fmt::format("{} with {} in all", counted(finding.count, "block"),
-                                               counted(finding.leaked_bytes, "byte"));
-  return fmt::format("{} to {} that {} got from {}.",
-                     finding.is_indirect_leak() ? "Only other leaked blocks point" : "Nothing points", blocks,
-                     actor(finding, Role::Alloc), function_of(finding, Role::Alloc));
-}
-
 std::string cross_thread_free(const Finding& finding) {
   std::string text = fmt::format("{} freed {} that {} allocated.{}", actor(finding, Role::Free),
                                  block(finding), actor(finding, Role::Alloc), before_crash(finding));
@@ -153,7 +144,7 @@ std::string sentences(const Finding& finding) {
     case Kind::GpuError:
       return gpu_error_summary(finding);
     case Kind::Leak:
-      return finding.is_on_heap() ? heap_leak(finding) : leak_summary(finding);
+      return leak_summary(finding);
     case Kind::WriteAfterFree:
       return write_after_free_summary(finding);
     case Kind::Crash:

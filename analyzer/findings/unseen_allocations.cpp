@@ -29,13 +29,11 @@ bool took_call(const Hook& hook, const Finding& finding, const Event& call) {
          (module->is_executable || (!frames.empty() && frames.front()->module == module->path));
 }
 
-}  // namespace
-
-std::vector<std::string> unseen_callers(const Hook& hook, const Process& process, Symbolizer& symbolizer) {
+std::vector<std::string> inlining_callers(const Hook& hook, const Process& process, Reach reach,
+                                          Symbolizer& symbolizer) {
   const Module* module = process.module_of(hook.record.entry);
   if (module == nullptr || !hook.is(trace::HookState::Hooked)) return {};
-  InlineQuery query{.function = hook.record.entry.address() - module->bias,
-                    .reach = is_at_stake(hook, process) ? Reach::AllUnits : Reach::OwnUnit};
+  InlineQuery query{.function = hook.record.entry.address() - module->bias, .reach = reach};
   for (const Hook& other : process.hooks) {
     const bool same_allocator = other.pool == hook.pool || (other.is_heap() && hook.is_heap());
     if (same_allocator && other.is(trace::HookState::Hooked) &&
@@ -44,6 +42,13 @@ std::vector<std::string> unseen_callers(const Hook& hook, const Process& process
     }
   }
   return symbolizer.inlined_into(*module, query);
+}
+
+}  // namespace
+
+std::vector<std::string> unseen_callers(const Hook& hook, const Process& process, Symbolizer& symbolizer) {
+  return inlining_callers(hook, process, is_at_stake(hook, process) ? Reach::AllUnits : Reach::OwnUnit,
+                          symbolizer);
 }
 
 bool inlining_may_explain(const Finding& finding, Symbolizer& symbolizer) {
@@ -56,7 +61,7 @@ bool inlining_may_explain(const Finding& finding, Symbolizer& symbolizer) {
   const auto is_inlined = [&](PoolRole role) {
     return std::any_of(hooks.begin(), hooks.end(), [&](const Hook& hook) {
       return hook.pool == taker->pool && hook.record.role == role &&
-             !unseen_callers(hook, *finding.process, symbolizer).empty();
+             !inlining_callers(hook, *finding.process, Reach::AllUnits, symbolizer).empty();
     });
   };
   if (is_inlined(PoolRole::Realloc)) return true;

@@ -91,8 +91,7 @@ const char* mismatched_free(Detail detail) {
   switch (detail) {
     case Detail::WrongSize:
       return "an object deleted through a base class without a virtual destructor, or a container's "
-             "allocator "
-             "given the wrong count.";
+             "allocator given the wrong count.";
     case Detail::WrongInstance:
       return "a block that moved to another thread, device or owner, and went back to that one's pool. Keep "
              "the instance with the block.";
@@ -103,8 +102,7 @@ const char* mismatched_free(Detail detail) {
       return "an over-aligned object deleted as another type, or by code built without aligned new.";
     default:
       return "the releasing code does not know how the block was made. malloc pairs with free, new with "
-             "delete, "
-             "and new[] with delete[].";
+             "delete, and new[] with delete[].";
   }
 }
 
@@ -123,10 +121,8 @@ const char* crash(const Finding& finding) {
   }
   if (finding.is_failed_pool_call()) {
     return "the call itself is often legal, and only found the pool's records damaged: by a write past the "
-           "end of a "
-           "block, or by a thread that kept writing to a block after another had freed it. Otherwise the "
-           "pool "
-           "ran out of memory or refused the request; see the program's own output.";
+           "end of a block, or by a thread that kept writing to a block after another had freed it. "
+           "Otherwise the pool ran out of memory or refused the request; see the program's own output.";
   }
   if (finding.follows_damage) return "the damaged memory. Fix that first; the crash may go with it.";
   if (finding.called_api() == Api::Mpi) {
@@ -205,8 +201,8 @@ std::string usual_cause(const Finding& finding) {
     case Kind::CrossThreadFree:
       if (finding.lead) {
         return "two threads share an object that each takes for its own, such as a scratch buffer, and one "
-               "replaces "
-               "the block while the other still uses it. Check whether these two stacks reach the same "
+               "replaces the block while the other still uses it. Check whether these two stacks reach the "
+               "same "
                "object.";
       }
       return "a deliberate hand-off, which is legal. It is a bug if the owner may still use the block.";

@@ -89,10 +89,9 @@ AddressWatcher::AddressWatcher(std::vector<Lives*> watched) : watched_(std::move
 }
 
 void AddressWatcher::see_closely(const BlockEvent& event) {
-  const uint64_t length = event.is_handle ? 1 : std::max<uint64_t>(event.size, 1);
   auto next = std::partition_point(watched_.begin(), watched_.end(),
                                    [&](const Lives* lives) { return lives->address() < event.address; });
-  for (; next != watched_.end() && (*next)->address() - event.address < length; ++next) (*next)->see(event);
+  for (; next != watched_.end() && event.holds((*next)->address()); ++next) (*next)->see(event);
 }
 
 }  // namespace whofreed::report

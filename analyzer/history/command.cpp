@@ -8,45 +8,32 @@
 #include <memory>
 
 #include "analyzer/ci/choose.h"
+#include "analyzer/ci/options.h"
 #include "analyzer/history/lookup.h"
 #include "analyzer/output.h"
 #include "analyzer/prose.h"
 #include "analyzer/timeline/timeline.h"
 #include "analyzer/trace/load.h"
 #include "analyzer/trace_options.h"
-#include "common/rank.h"
 
 namespace whofreed {
 namespace {
 
 constexpr int kNoLifeStatus = 1;
 
-// What both commands are told.
-struct Source {
-  std::vector<std::string> words;
-  TraceSelection selection;
-  ReportOptions options;
+// Returns the operand TRACE.
+CLI::Option& add_history_options(CLI::App& command, TraceRequest& request) {
+  add_rank_option(command, "Only these ranks, such as 0,4-7", request.options.filters);
+  add_symbol_options(command, request.options.symbols);
+  return add_traces(command, request);
+}
 
-  void add_to(CLI::App& command) {
-    const auto check = [](const std::string& text) {
-      return RankList(text).is_valid() ? "" : "must be a list such as 0,4-7";
-    };
-    command.add_option("--rank", options.filters.ranks, "Only these ranks")->type_name("0,4-7")->check(check);
-    add_selection_options(command, selection);
-    add_symbol_options(command, options.symbols);
-  }
-
-  [[nodiscard]] report::Trace load() const {
-    return report::load_trace({words.begin(), words.end()}, selection);
-  }
-
-  [[nodiscard]] std::vector<const report::Process*> chosen_in(const report::Trace& trace) const {
-    std::vector<const report::Process*> chosen = report::choose_processes(trace, options.filters);
-    if (chosen.empty() && !options.filters.ranks.empty())
-      throw std::runtime_error("the trace has none of the ranks " + options.filters.ranks);
-    return chosen;
-  }
-};
+std::vector<const report::Process*> chosen_in(const report::Trace& trace, const Filters& filters) {
+  std::vector<const report::Process*> chosen = report::choose_processes(trace, filters);
+  if (chosen.empty() && !filters.ranks.empty())
+    throw std::runtime_error("the trace has none of the ranks " + filters.ranks);
+  return chosen;
+}
 
 uint64_t parse_address(const std::string& text) {
   const char* digits = text.data() + (report::starts_with_any(text, {"0x", "0X"}) ? 2 : 0);
@@ -59,7 +46,7 @@ uint64_t parse_address(const std::string& text) {
 }
 
 void add_history_command(CLI::App& app, int& status) {
-  struct Request : Source {
+  struct Request : TraceRequest {
     size_t last = 0;
   };
   const auto request = std::make_shared<Request>();
@@ -72,53 +59,54 @@ void add_history_command(CLI::App& app, int& status) {
   command.add_option("--last", request->last, "Show only the last N lives in each process")
       ->type_name("N")
       ->check(CLI::PositiveNumber.description(""));
-  request->add_to(command);
-  command
-      .add_option("TRACE", request->words,
-                  "Trace folders, files or packs, and last the address in hexadecimal")
-      ->type_name("PATH ... ADDRESS")
-      ->required();
+  add_history_options(command, *request)
+      .description("Trace folders, files or packs, and last the address in hexadecimal")
+      ->type_name("PATH ... ADDRESS");
   command.callback([request, &status] {
-    if (request->words.size() < 2)
+    if (request->paths.size() < 2)
       throw std::runtime_error("name a trace and an address: whofreed history TRACE ADDRESS");
-    const uint64_t address = parse_address(request->words.back());
-    request->words.pop_back();
-    const report::Trace trace = request->load();
-    const report::Lookup lookup(trace, request->chosen_in(trace), address, request->last,
+    const uint64_t address = parse_address(request->paths.back());
+    request->paths.pop_back();
+    const report::Trace trace = report::load_trace(request->traces(), request->selection);
+    const report::Lookup lookup(trace, chosen_in(trace, request->options.filters), address, request->last,
                                 request->options.symbols);
-    report::write_out(
-        stdout, request->options.format == "json" ? lookup.json() : lookup.text(report::display_of(stdout)),
-        "the history");
+    report::Output out(stdout, "the history");
+    if (request->options.format == "json") {
+      lookup.write_json(out);
+    } else {
+      lookup.write_text(report::display_of(stdout), out);
+    }
+    out.flush();
     status = lookup.has_lives() ? 0 : kNoLifeStatus;
   });
 }
 
 void add_timeline_command(CLI::App& app) {
-  struct Request : Source {
+  struct Request : TraceRequest {
     size_t budget = report::kTimelineBudget;
-    std::string path;
+    std::string output;
   };
   const auto request = std::make_shared<Request>();
   CLI::App& command = *app.add_subcommand("timeline", "Write a trace for Perfetto");
   command.footer("Open the result at https://ui.perfetto.dev.");
-  command.add_option("-o,--output", request->path, "Write to this file, not to stdout")->type_name("FILE");
+  command.add_option("-o,--output", request->output, "Write to this file, not to stdout")->type_name("FILE");
   command.add_option("--max-items", request->budget, "Thin the timeline to about this many items")
       ->type_name("N")
       ->check(CLI::PositiveNumber.description(""))
       ->capture_default_str();
-  request->add_to(command);
-  command.add_option("TRACE", request->words, "Trace folders, files or packs")->type_name("PATH")->required();
+  add_history_options(command, *request);
   command.callback([request] {
-    if (request->path.empty() && isatty(STDOUT_FILENO) == 1)
+    if (request->output.empty() && isatty(STDOUT_FILENO) == 1)
       throw std::runtime_error("a timeline is not for a terminal; add -o timeline.json");
     request->options.reads_history = false;
-    const report::Report whole(request->load(), request->options);
-    const std::vector<const report::Process*> chosen = request->chosen_in(whole.trace());
-    if (!request->path.empty() && std::freopen(request->path.c_str(), "w", stdout) == nullptr)
-      throw std::system_error(errno, std::generic_category(), "cannot write " + request->path);
-    for (const std::string& notice :
-         report::write_timeline(whole, chosen, request->options.symbols, request->budget, stdout))
-      spdlog::warn("{}", report::printable(notice));
+    report::Report whole(report::load_trace(request->traces(), request->selection), request->options);
+    const std::vector<const report::Process*> chosen = chosen_in(whole.trace(), request->options.filters);
+    if (!request->output.empty() && std::freopen(request->output.c_str(), "w", stdout) == nullptr)
+      throw std::system_error(errno, std::generic_category(), "cannot write " + request->output);
+    report::Output out(stdout, "the timeline");
+    const std::vector<std::string> notices = report::write_timeline(whole, chosen, request->budget, out);
+    out.flush();
+    for (const std::string& notice : notices) spdlog::warn("{}", report::printable(notice));
   });
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <algorithm>
 #include "analyzer/history/input.h"
 #include "analyzer/trace/model.h"
 #include "common/history_format.h"
@@ -31,6 +32,9 @@ struct BlockEvent {
   BlockChange change{};
   bool is_handle = false;
 
+  [[nodiscard]] bool holds(uint64_t inside) const {
+    return inside >= address && inside - address < (is_handle ? 1 : std::max<uint64_t>(size, 1));
+  }
   // What it adds to the live bytes, modulo 2^64.
   [[nodiscard]] uint64_t growth() const { return history::begins_life(change) ? size : 0 - size; }
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "analyzer/file_format.h"
 #include "analyzer/prose.h"
 
 namespace whofreed::report {
@@ -17,11 +18,6 @@ constexpr size_t kMaxChunks = size_t{1} << 22;
 // it.
 constexpr uint64_t kMaxEmptyBeyondChunks = uint64_t{64} << 20;
 constexpr uint64_t kLargestCopied = uint64_t{256} << 20;
-
-template <typename T>
-bool read_struct(const FilePart& bytes, uint64_t offset, T& into) {
-  return bytes.read(offset, {reinterpret_cast<char*>(&into), sizeof into}) == sizeof into;
-}
 
 bool is_sound(const ChunkHeader& header) {
   return header.magic == history::kChunkMagic && header.length % history::kPage == 0 &&
@@ -42,27 +38,20 @@ HistoryFile::HistoryFile(const Process& process) : bytes_(process.file.beside(pr
 }
 
 void HistoryFile::read_header(const Process& process) {
-  if (!read_struct(bytes_, 0, header_)) throw std::runtime_error("was cut off before its first event");
+  const auto header = bytes_.read_at<history::Header>(0);
+  if (!header) throw std::runtime_error("was cut off before its first event");
+  header_ = *header;
   if (header_.magic != history::kMagic) throw std::runtime_error("is not a whofreed history");
-  if (header_.version != history::kVersion) {
-    throw std::runtime_error(
-        fmt::format("has history format {}, but this whofreed reads format {}{}", header_.version,
-                    history::kVersion, header_.version > history::kVersion ? "; use a newer whofreed" : ""));
-  }
+  require_format("history", header_.version, history::kVersion);
   if (header_.pid != process.pid || header_.started_at != process.record.started_at)
     throw std::runtime_error("is the history of another process");
   if (bytes_.size() > history::kMaxFileSize)
     throw std::runtime_error("is larger than the limit of " + byte_size(history::kMaxFileSize));
 }
 
-std::optional<ChunkHeader> HistoryFile::chunk_header_at(uint64_t offset) const {
-  ChunkHeader header;
-  return read_struct(bytes_, offset, header) ? std::optional(header) : std::nullopt;
-}
-
 void HistoryFile::find_chunks(bool copies) {
   uint64_t passed_over = 0;
-  for (uint64_t offset = history::kPage; const auto header = chunk_header_at(offset);) {
+  for (uint64_t offset = history::kPage; const auto header = bytes_.read_at<ChunkHeader>(offset);) {
     if (!is_sound(*header)) {
       if (header->magic != decltype(header->magic){}) problem_ = "is damaged, so events are missing";
       offset += history::kPage;
@@ -94,7 +83,7 @@ void HistoryFile::order_chunks() {
 std::optional<std::string> HistoryFile::records(const Chunk& chunk) const {
   if (!chunk.copy.empty()) return chunk.copy;
   std::string records = bytes_.part(chunk.offset + sizeof chunk.header, chunk.header.bytes()).bytes();
-  const auto now = chunk_header_at(chunk.offset);
+  const auto now = bytes_.read_at<ChunkHeader>(chunk.offset);
   if (!now || now->writer != chunk.header.writer || now->sequence != chunk.header.sequence)
     return std::nullopt;
   return records;

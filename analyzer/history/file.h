@@ -41,7 +41,7 @@ class HistoryFile {
 
  private:
   void read_header(const Process& process);
-  [[nodiscard]] std::optional<history::ChunkHeader> chunk_header_at(uint64_t offset) const;
+
   void find_chunks(bool copies);
   void order_chunks();
   [[nodiscard]] uint64_t skim(uint32_t chunk, ChunkDecoder::OnSite on_site) const;

@@ -35,24 +35,24 @@ Lookup::Lookup(const Trace& trace, std::vector<const Process*> processes, uint64
   std::stable_sort(processes.begin(), processes.end(),
                    [](const Process* a, const Process* b) { return a->rank() < b->rank(); });
   size_t room = kLivesInAll;
-  const auto problems = read_histories(processes, [&](const Process& process, HistoryReader& reader) {
+  const auto read = [&](const Process& process, HistoryReader& reader) {
     Lives lives(address, last != 0 ? last : std::max(room, kFewestLives));
-    AddressWatcher watcher({&lives});
-    for (BlockEvent event; reader.next(event);) watcher.see(event);
+    for (BlockEvent event; reader.next(event);) lives.see(event);
     ++searched_;
     is_partial_ |= reader.span().is_trimmed || reader.span().has_gaps;
     if (lives.count() == 0) return;
     stories_.push_back(std::move(tell_stories({&lives}, process, reader, symbolizer_).front()));
     room -= std::min(room, stories_.back().lives.size());
-  });
+  };
+  const std::vector<std::string> problems = read_histories(processes, read, address);
   if (searched_ == 0) throw std::runtime_error(problems.front());
   is_partial_ |= !problems.empty();
   notices_.insert(notices_.end(), problems.begin(), problems.end());
   notices_.insert(notices_.end(), symbolizer_.problems().begin(), symbolizer_.problems().end());
 }
 
-std::string Lookup::text(const Display& display) const {
-  TerminalPage page(display);
+void Lookup::write_text(const Display& display, Output& out) const {
+  TerminalPage page(display, out);
   const std::string where =
       stories_.size() < searched_
           ? fmt::format("{} of {}", with_commas(stories_.size()), counted(searched_, "process"))
@@ -74,21 +74,26 @@ std::string Lookup::text(const Display& display) const {
                     {" was recorded; `whofreed report` explains it"}});
     }
   }
-  return page.text();
 }
 
-std::string Lookup::json() const {
-  const auto process_json = [](const Story& story) {
-    Json json = story_json(story);
+void Lookup::write_json(Output& out) const {
+  JsonStacks stacks;
+  const auto process_json = [&](const Story& story) {
+    Json json = story_json(story, stacks);
     json["errors"] = array_of(errors_in(story), [](const trace::Finding* error) {
       return Json{{"kind", trace::name(error->kind)}, {"time", error->time}};
     });
     return json;
   };
-  const Json json{{"schema", 1},           {"address", hex(address_)},
-                  {"searched", searched_}, {"whole", !is_partial_},
-                  {"notices", notices_},   {"processes", array_of(stories_, process_json)}};
-  return text_of(json);
+  JsonWriter json(out);
+  json.begin_object();
+  json.put_fields({{"schema", 1},
+                   {"address", hex(address_)},
+                   {"searched", searched_},
+                   {"whole", !is_partial_},
+                   {"notices", notices_}});
+  json.put_array("processes", stories_, process_json);
+  json.end();
 }
 
 }  // namespace whofreed::report

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analyzer/history/story.h"
-#include "analyzer/render/formats.h"
+#include "analyzer/output.h"
 #include "analyzer/symbols/symbolizer.h"
 
 namespace whofreed::report {
@@ -14,8 +14,8 @@ class Lookup {
          const SymbolSearch& search);
 
   [[nodiscard]] bool has_lives() const { return !stories_.empty(); }
-  [[nodiscard]] std::string text(const Display& display) const;
-  [[nodiscard]] std::string json() const;
+  void write_text(const Display& display, Output& out) const;
+  void write_json(Output& out) const;
 
  private:
   uint64_t address_;

@@ -7,8 +7,9 @@
 
 namespace whofreed::report {
 
-HistoryReader::HistoryReader(const Process& process)
+HistoryReader::HistoryReader(const Process& process, std::optional<uint64_t> only_address)
     : process_(process),
+      only_address_(only_address),
       file_(process),
       progress_("reading the history", file_.chunks().size()),
       span_{.from = process.record.started_at, .to = process.record.ended_at} {
@@ -76,6 +77,7 @@ bool HistoryReader::advance(Stream& stream) {
     try {
       if (stream.is_in_chunk && stream.decoder.next(stream.event)) [[likely]] {
         --stream.events_left;
+        if (only_address_ && !stream.event.holds(*only_address_)) continue;
         stream.balances[stream.event.allocator] += stream.event.growth();
         return true;
       }

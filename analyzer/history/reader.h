@@ -19,8 +19,9 @@ struct HistorySpan {
 // history is.
 class HistoryReader {
  public:
-  // Throws as HistoryFile does.
-  explicit HistoryReader(const Process& process);
+  // Throws as HistoryFile does. With an `only_address` it gives just the events of the blocks that hold that,
+  // and so saves putting the others in order, but knows no live bytes.
+  explicit HistoryReader(const Process& process, std::optional<uint64_t> only_address = {});
   HistoryReader(const HistoryReader&) = delete;
   HistoryReader& operator=(const HistoryReader&) = delete;
 
@@ -65,6 +66,7 @@ class HistoryReader {
   void note_missing(std::string_view problem);
 
   const Process& process_;
+  std::optional<uint64_t> only_address_;
   HistoryFile file_;
   Progress progress_;
   AllocatorNames allocators_;

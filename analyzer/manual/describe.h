@@ -2,10 +2,7 @@
 
 #include <string>
 #include <vector>
-
-namespace CLI {  // NOLINT(readability-identifier-naming)
-class App;
-}
+#include "analyzer/command_line.h"
 
 namespace whofreed {
 

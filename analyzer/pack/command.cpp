@@ -48,13 +48,10 @@ void add_pack_command(CLI::App& app) {
                   "The file to write; by default TRACE.wfpack, in this folder")
       ->type_name("FILE");
   command.add_flag("--force", request->replace, "Replace that file if it exists");
-  add_selection_options(command, request->selection);
-  add_symbol_options(command, request->symbols);
-  const auto traces = std::make_shared<std::vector<std::string>>();
-  command.add_option("TRACE", *traces, "Trace folders, files or packs")->required()->type_name("PATH");
-  command.callback([request, traces] {
-    request->traces.assign(traces->begin(), traces->end());
-    if (request->output.empty()) request->output = default_pack_name(request->traces.front());
+  add_symbol_options(command, request->options.symbols);
+  add_traces(command, *request);
+  command.callback([request] {
+    if (request->output.empty()) request->output = default_pack_name(request->paths.front());
     tell_contents(report::make_pack(*request), request->output);
   });
 }

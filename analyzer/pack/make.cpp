@@ -90,12 +90,13 @@ void take_stock(const Trace& trace, const PackedSymbols& symbols, PackContents& 
 }  // namespace
 
 PackContents make_pack(const PackRequest& request) {
-  const TraceFiles found = find_trace_files(request.traces);
+  const TraceFiles found = find_trace_files(request.traces());
   PackWriter writer(request.output, request.replace);
   PackContents contents;
   const std::vector<TraceFile> copied = copy_trace(read_trace(found, request.selection), writer, contents);
 
-  Report report(read_copies(writer.draft(), copied), {.symbols = request.symbols, .reads_history = false});
+  Report report(read_copies(writer.draft(), copied),
+                {.symbols = request.options.symbols, .reads_history = false});
   Symbolizer& symbolizer = report.symbolizer();
   look_up_the_rest(report.trace(), symbolizer);
   const PackedSymbols symbols = symbolizer.answers();

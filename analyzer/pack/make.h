@@ -8,10 +8,7 @@
 
 namespace whofreed::report {
 
-struct PackRequest {
-  std::vector<std::filesystem::path> traces;
-  TraceSelection selection;
-  SymbolSearch symbols;
+struct PackRequest : TraceRequest {
   std::string output;
   bool replace = false;
 };

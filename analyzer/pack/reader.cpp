@@ -6,37 +6,28 @@
 #include <optional>
 #include <stdexcept>
 
+#include "analyzer/file_format.h"
 #include "analyzer/pack/symbols_encoding.h"
 #include "analyzer/prose.h"
 
 namespace whofreed::report {
 namespace {
 
-template <typename T>
-std::optional<T> read_at(const FilePart& file, uint64_t offset) {
-  T value;
-  const bool is_whole = file.read(offset, {reinterpret_cast<char*>(&value), sizeof(T)}) == sizeof(T);
-  return is_whole ? std::optional(value) : std::nullopt;
-}
-
 [[noreturn]] void fail_as_cut_off(const FilePart& file) {
   throw std::runtime_error(fmt::format("was cut off after {} bytes", file.size()));
 }
 
 void check_version(const FilePart& file) {
-  const auto header = read_at<pack::Header>(file, 0);
+  const auto header = file.read_at<pack::Header>(0);
   if (!header) fail_as_cut_off(file);
-  if (header->version == pack::kVersion) return;
-  throw std::runtime_error(fmt::format("has pack format {}, but this whofreed reads format {}{}",
-                                       header->version, pack::kVersion,
-                                       header->version > pack::kVersion ? "; use a newer whofreed" : ""));
+  require_format("pack", header->version, pack::kVersion);
 }
 
 // Adds the entries before the symbols, and returns those.
 PackedFile read_entries(const FilePart& file, TraceFiles& found) {
   std::shared_ptr<PackedFile> last_trace;
   for (uint64_t offset = sizeof(pack::Header);;) {
-    const auto entry = read_at<pack::Entry>(file, offset);
+    const auto entry = file.read_at<pack::Entry>(offset);
     if (!entry) fail_as_cut_off(file);
     if (entry->type == pack::Type{} || entry->name_size > pack::kMaxName)
       throw std::runtime_error(fmt::format("is damaged from byte {} of {}", offset, file.size()));
@@ -80,7 +71,7 @@ std::string PackedFile::unpacked(uint64_t limit) const {
 }
 
 bool is_pack(const std::string& path) try {
-  return read_at<decltype(pack::Header::magic)>(FilePart(path), 0) == pack::kMagic;
+  return FilePart(path).read_at<decltype(pack::Header::magic)>(0) == pack::kMagic;
 } catch (const std::runtime_error&) {
   return false;  // reading it as a trace file names the cause
 }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <system_error>
 
+#include "analyzer/output.h"
 #include "analyzer/pools/listing.h"
 #include "analyzer/pools/selection.h"
 
@@ -44,8 +45,8 @@ void add_pools_command(CLI::App& app) {
       ->type_name("NAME")
       ->excludes(binary);
   command.callback([request] {
-    if (std::fputs(answer(*request).c_str(), stdout) == EOF || std::fflush(stdout) != 0)
-      throw std::system_error(errno, std::generic_category(), "cannot write to stdout");
+    report::Output out(stdout, "to stdout");
+    (out << answer(*request)).flush();
   });
 }
 

@@ -40,23 +40,23 @@ std::string match_line(const Match& match) {
                   match.is_clone ? ": a compiler's clone with other arguments, which is not hooked" : ""));
 }
 
-std::string miss_line(const pools::Signature& function, const std::string& path) {
+std::string miss_line(const pools::Signature& function, NameSearch& names) {
   const std::vector<std::string> near =
-      function.offset ? std::vector<std::string>() : near_names(function.name, {path});
+      function.offset ? std::vector<std::string>() : nearest_of(names.near(function.name));
   std::string hint = near.empty() ? "" : fmt::format("; near names: {}", fmt::join(near, ", "));
   if (!near.empty() && near[0] == function.name) hint = "; it is there, so check 'module' and the arguments";
   return comment(fmt::format("  {:<8}{} matches nothing{}", role_of(function), function.name, hint));
 }
 
 std::string pool_lines(const Pool& pool, bool is_selected, std::span<const Match> matches,
-                       const std::string& path) {
+                       NameSearch& names) {
   std::string lines;
   for (const pools::Signature& function : pool.functions) {
     const size_t before = lines.size();
     for (const Match& match : matches) {
       if (match.function == &function) lines += match_line(match);
     }
-    if (lines.size() == before && !pool.origin.empty()) lines += miss_line(function, path);
+    if (lines.size() == before && !pool.origin.empty()) lines += miss_line(function, names);
   }
   if (lines.empty()) return {};
   std::string remark = is_selected ? "" : fmt::format(" (needs --pools {})", pool.name);
@@ -117,9 +117,8 @@ std::string examine_binary(const std::string& path, std::span<const Pool> select
   const std::vector<Pool> all = with_all_built_ins(selected);
   const std::vector<Match> matches = pools::Matcher(all).find_in(path.c_str());
   std::string text;
-  for (const Pool& pool : all) {
-    text += pool_lines(pool, has_pool(selected, pool.name), matches, path);
-  }
+  NameSearch names(path);
+  for (const Pool& pool : all) text += pool_lines(pool, has_pool(selected, pool.name), matches, names);
   if (text.empty()) text = comment(fmt::format("No description matches {}.", path));
 
   std::set<std::string_view> described;

@@ -10,14 +10,17 @@ namespace {
 
 constexpr size_t kMostNames = 5;
 
-struct Name {
-  explicit Name(std::string_view source) : whole(pools::without_templates(pools::canonical(source))) {}
-  [[nodiscard]] std::string_view scope() const {
-    return std::string_view(whole).substr(0, own_name_start(whole));
-  }
-  [[nodiscard]] std::string_view own() const { return std::string_view(whole).substr(own_name_start(whole)); }
+std::string compared_name(std::string_view source) {
+  return pools::without_templates(pools::canonical(source));
+}
 
-  std::string whole;
+struct Name {
+  explicit Name(std::string_view name)
+      : whole(name), scope(name.substr(0, own_name_start(name))), own(name.substr(scope.size())) {}
+
+  std::string_view whole;
+  std::string_view scope;
+  std::string_view own;
 };
 
 std::optional<size_t> typos_between(std::string_view wanted, std::string_view name) {
@@ -30,25 +33,31 @@ std::optional<size_t> typos_between(std::string_view wanted, std::string_view na
 // Typing mistakes come first, then scopes left out, a longer name, and other members of the class.
 std::optional<size_t> distance(const Name& wanted, const Name& name) {
   if (const auto typos = typos_between(wanted.whole, name.whole)) return typos;
-  const auto own_typos = typos_between(wanted.own(), name.own());
-  if (own_typos && name.scope().ends_with(wanted.scope())) return 4 + *own_typos;
-  if (wanted.scope() == name.scope() && wanted.own().size() > 3 && pools::contains(name.own(), wanted.own()))
-    return 8 + name.own().size();
-  if (!wanted.scope().empty() && name.scope().ends_with(wanted.scope()))
-    return 100 + pools::edit_distance(wanted.own(), name.own());
+  const auto own_typos = typos_between(wanted.own, name.own);
+  if (own_typos && name.scope.ends_with(wanted.scope)) return 4 + *own_typos;
+  if (wanted.scope == name.scope && wanted.own.size() > 3 && pools::contains(name.own, wanted.own))
+    return 8 + name.own.size();
+  if (!wanted.scope.empty() && name.scope.ends_with(wanted.scope))
+    return 100 + pools::edit_distance(wanted.own, name.own);
   return {};
 }
 
 }  // namespace
 
-RankedNames rank_names(std::string_view wanted, const std::string& module_path) {
-  const Name wanted_name(pools::source_name_of(wanted).name);
+RankedNames NameSearch::near(std::string_view wanted) {
+  if (!functions_) {
+    functions_.emplace();
+    for (const auto& [symbol, source] : functions_of(module_path_))
+      functions_->push_back({symbol, source.name, compared_name(source.name)});
+  }
+  const std::string wanted_name = compared_name(pools::source_name_of(wanted).name);
+  const Name wanted_parts(wanted_name);
+  const bool is_symbol = wanted.starts_with("_Z");
   RankedNames ranked;
-  for (const auto& [symbol, source] : functions_of(module_path)) {
-    const bool is_symbol = wanted.starts_with("_Z");
-    auto rank = distance(wanted_name, Name(source.name));
-    if (!rank && is_symbol) rank = typos_between(wanted, symbol);
-    if (rank) ranked.emplace(*rank, is_symbol ? symbol : source.name);
+  for (const Function& function : *functions_) {
+    auto rank = distance(wanted_parts, Name(function.compared_name));
+    if (!rank && is_symbol) rank = typos_between(wanted, function.symbol);
+    if (rank) ranked.emplace(*rank, is_symbol ? function.symbol : function.source_name);
     if (ranked.size() > kMostNames) ranked.erase(std::prev(ranked.end()));
   }
   return ranked;
@@ -59,12 +68,6 @@ std::vector<std::string> nearest_of(const RankedNames& ranked) {
   for (auto each = ranked.begin(); each != ranked.end() && names.size() < kMostNames; ++each)
     names.push_back(each->second);
   return names;
-}
-
-std::vector<std::string> near_names(std::string_view wanted, const std::vector<std::string>& module_paths) {
-  RankedNames ranked;
-  for (const std::string& path : module_paths) ranked.merge(rank_names(wanted, path));
-  return nearest_of(ranked);
 }
 
 }  // namespace whofreed::report

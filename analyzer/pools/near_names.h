@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -10,12 +11,26 @@ namespace whofreed::report {
 // Each with its distance from what was wanted.
 using RankedNames = std::set<std::pair<size_t, std::string>>;
 
-// The two steps of near_names.
-RankedNames rank_names(std::string_view wanted, const std::string& module_path);
-std::vector<std::string> nearest_of(const RankedNames& ranked);
+// Finds the functions of a module that a description may have meant. An unreadable module has none.
+class NameSearch {
+ public:
+  explicit NameSearch(std::string module_path) : module_path_(std::move(module_path)) {}
 
-// Up to five functions of the modules that a description may have meant by `wanted`, the nearest first.
-// They are source names, or symbols if `wanted` is a mangled one. Unreadable modules are skipped.
-std::vector<std::string> near_names(std::string_view wanted, const std::vector<std::string>& module_paths);
+  // Up to five source names, or symbols if `wanted` is a mangled one.
+  RankedNames near(std::string_view wanted);
+
+ private:
+  struct Function {
+    std::string symbol;
+    std::string source_name;
+    std::string compared_name;
+  };
+
+  std::string module_path_;
+  std::optional<std::vector<Function>> functions_;  // read for the first search
+};
+
+// Up to five, the nearest first.
+std::vector<std::string> nearest_of(const RankedNames& ranked);
 
 }  // namespace whofreed::report

@@ -2,28 +2,22 @@
 #pragma once
 
 #include <array>
-#include <string>
 #include <string_view>
+#include "analyzer/output.h"
 
 namespace whofreed::report {
 
 class Report;
 
-// Where the report is going to be read.
-struct Display {
-  bool colour = false;
-  std::string current_folder;  // paths below it may be written relative to it
-};
-
-std::string render_text(const Report& report, const Display& display);
-std::string render_json(const Report& report, const Display& display);
-std::string render_sarif(const Report& report, const Display& display);
-std::string render_suppressions(const Report& report, const Display& display);
-std::string render_html(const Report& report, const Display& display);
+void render_text(const Report& report, const Display& display, Output& out);
+void render_json(const Report& report, const Display& display, Output& out);
+void render_sarif(const Report& report, const Display& display, Output& out);
+void render_suppressions(const Report& report, const Display& display, Output& out);
+void render_html(const Report& report, const Display& display, Output& out);
 
 struct Format {
   std::string_view name;
-  std::string (*render)(const Report& report, const Display& display);
+  void (*render)(const Report& report, const Display& display, Output& out);
 };
 
 inline constexpr std::array kFormats{Format{"text", render_text}, Format{"json", render_json},

@@ -1,8 +1,6 @@
 #pragma once
 
-namespace CLI {  // NOLINT(readability-identifier-naming)
-class App;
-}
+#include "analyzer/command_line.h"
 
 namespace whofreed {
 

@@ -10,8 +10,8 @@
 namespace whofreed::report {
 
 struct Caller {
-  std::vector<std::string>
-      functions;  // all that it may be called, first what Valgrind prints; "???" if unknown
+  // All that it may be called, first what Valgrind prints; "???" if unknown.
+  std::vector<std::string> functions;
   std::vector<std::string> objects;
   const Frame* frame = nullptr;  // null for the watched function
   bool is_optional = false;      // Valgrind may have no such frame

@@ -81,8 +81,7 @@ std::string entry_name_of(const Finding& finding) {
 
 }  // namespace
 
-std::string render_suppressions(const Report& report, const Display& /*display*/) {
-  std::string text;
+void render_suppressions(const Report& report, const Display& /*display*/, Output& out) {
   Contexts contexts;
   std::set<std::string> written;
   for (const Finding& finding : report.findings()) {
@@ -91,12 +90,11 @@ std::string render_suppressions(const Report& report, const Display& /*display*/
     for (const auto& [stack, event] : finding.culprits) {
       if (!stack->frames.empty()) bodies.insert(type_lines_of(finding) + locations_of(event, contexts));
     }
-    if (bodies.empty()) text += fmt::format("# {} has no stack to be known by\n", entry_name_of(finding));
+    if (bodies.empty()) out << fmt::format("# {} has no stack to be known by\n", entry_name_of(finding));
     for (const std::string& body : bodies) {
-      if (written.insert(body).second) text += fmt::format("{{\n   {}\n{}}}\n", entry_name_of(finding), body);
+      if (written.insert(body).second) out << fmt::format("{{\n   {}\n{}}}\n", entry_name_of(finding), body);
     }
   }
-  return text;
 }
 
 }  // namespace whofreed::report

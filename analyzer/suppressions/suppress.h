@@ -15,7 +15,8 @@ struct SuppressionUse {
   uint64_t leaked_bytes = 0;
 };
 
-// Removes each occurrence that an entry matches, and counts it for the first such entry.
+// Removes each occurrence that an entry matches, and counts it for the first such entry. Their bugs must have
+// numbers.
 std::vector<SuppressionUse> suppress(std::vector<Finding>& occurrences,
                                      const std::vector<Suppression>& entries);
 

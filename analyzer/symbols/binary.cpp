@@ -13,6 +13,7 @@ Binary::Binary(const Module& module, const Located& file, const SymbolSearch& se
   if (!debug.path.empty()) open_debug_info(debug.path, search);
   const bool debug_has_symbols = elf::ElfFile(debug.path.c_str()).section_of_type(SHT_SYMTAB) != nullptr;
   symbols_.emplace(debug_has_symbols ? debug.path : file.path);
+  if (debug_info_) tail_calls_.emplace(*debug_info_, *symbols_);
 }
 
 std::vector<Frame> Binary::frames_at(uint64_t offset) {
@@ -29,7 +30,7 @@ std::vector<Frame> Binary::frames_at(uint64_t offset) {
 }
 
 std::vector<TailCall> Binary::tail_calls(uint64_t offset, std::string_view watched) {
-  return debug_info_ ? find_tail_calls(*debug_info_, *symbols_, offset, watched) : std::vector<TailCall>();
+  return tail_calls_ ? tail_calls_->find(offset, watched) : std::vector<TailCall>();
 }
 
 std::vector<std::string> Binary::inlined_into(const InlineQuery& query) {

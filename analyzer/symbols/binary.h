@@ -44,6 +44,7 @@ class Binary {
   std::optional<DwarfFile> dwarf_;
   std::optional<DebugInfo> debug_info_;
   std::optional<SymbolTable> symbols_;
+  std::optional<TailCallFinder> tail_calls_;
 };
 
 }  // namespace whofreed::report

@@ -5,29 +5,32 @@
 #include <filesystem>
 
 #include "analyzer/symbols/dwarf_entries.h"
-#include "analyzer/symbols/dwarf_names.h"
 
 namespace whofreed::report {
 namespace {
 
-template <typename Value>
-void add_ranges(Dwarf_Die die, const Value& value, AddressMap<Value>& map) {
+// Calls visit(begin, end) for each.
+template <typename Visit>
+void for_each_range(Dwarf_Die die, Visit visit) {
   Dwarf_Addr base = 0;
   Dwarf_Addr begin = 0;
   Dwarf_Addr end = 0;
-  for (ptrdiff_t next = 0; (next = dwarf_ranges(&die, next, &base, &begin, &end)) > 0;) {
-    map.add(begin, end, value);
-  }
+  for (ptrdiff_t next = 0; (next = dwarf_ranges(&die, next, &base, &begin, &end)) > 0;) visit(begin, end);
 }
 
-// The function and the calls inlined into it at `address`, outermost first.
-std::vector<Dwarf_Die> calls_at(Dwarf_Die function, uint64_t address) {
-  std::vector<Dwarf_Die> calls{function};
-  for_each_descendant(function, [&](Dwarf_Die die) {
-    const bool holds = dwarf_tag(&die) == DW_TAG_inlined_subroutine && dwarf_haspc(&die, address) == 1;
-    if (holds) calls.push_back(die);
+template <typename Value>
+void add_ranges(Dwarf_Die die, const Value& value, AddressMap<Value>& map) {
+  for_each_range(die, [&](uint64_t begin, uint64_t end) { map.add(begin, end, value); });
+}
+
+// Without those that were inlined into them.
+std::vector<AddressMap<Dwarf_Die>::Range> calls_inlined_into(Dwarf_Die caller) {
+  std::vector<AddressMap<Dwarf_Die>::Range> calls;
+  for_each_descendant(caller, [&](Dwarf_Die die) {
+    if (dwarf_tag(&die) == DW_TAG_inlined_subroutine)
+      for_each_range(die, [&](uint64_t begin, uint64_t end) { calls.push_back({begin, end, die}); });
     // Blocks are entered whatever their ranges, which optimisers often leave out.
-    return holds || dwarf_tag(&die) == DW_TAG_lexical_block;
+    return dwarf_tag(&die) == DW_TAG_lexical_block;
   });
   return calls;
 }
@@ -114,7 +117,9 @@ std::vector<Frame> DebugInfo::frames_at(uint64_t address) {
   std::vector<Frame> frames{position_at(lines, address)};
   const Dwarf_Die* function = function_at(address);
   if (function == nullptr) return frames;
-  for (auto calls = calls_at(*function, address); !calls.empty(); calls.pop_back()) {
+  std::vector<Dwarf_Die> calls{*function};
+  while (const Dwarf_Die* inner = call_inlined_at(calls.back(), address)) calls.push_back(*inner);
+  for (; !calls.empty(); calls.pop_back()) {
     frames.back().function = name_of(calls.back());
     frames.back().inlined = calls.size() > 1;
     if (const char* plain = dwarf_diename(&calls.back()); plain != nullptr && calls.size() > 1)
@@ -154,10 +159,13 @@ Dwarf_Die DebugInfo::entries_of(Unit& unit) {
   return unit.entries.emplace(split.addr != nullptr ? split : unit.lines);
 }
 
-const std::string& DebugInfo::name_of(Dwarf_Die function) {
-  const auto [entry, is_new] = names_.try_emplace(function.addr);
-  if (is_new) entry->second = function_name(function);
-  return entry->second;
+const Dwarf_Die* DebugInfo::call_inlined_at(Dwarf_Die caller, uint64_t address) {
+  const auto [entry, is_new] = inlined_calls_.try_emplace(caller.addr);
+  if (is_new) entry->second = calls_inlined_into(caller);
+  for (const auto& [begin, end, call] : entry->second) {
+    if (begin <= address && address < end) return &call;
+  }
+  return nullptr;
 }
 
 }  // namespace whofreed::report

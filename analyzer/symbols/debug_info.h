@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analyzer/symbols/address_map.h"
+#include "analyzer/symbols/dwarf_names.h"
 #include "analyzer/symbols/frame.h"
 
 namespace whofreed::report {
@@ -28,6 +29,7 @@ class DebugInfo {
 
   // The entry that holds the functions, for each unit.
   std::vector<Dwarf_Die> units();
+  const std::string& name_of(Dwarf_Die function) { return names_.of(function); }
 
  private:
   // Each part is read when it is first needed.
@@ -39,12 +41,14 @@ class DebugInfo {
   };
 
   Dwarf_Die entries_of(Unit& unit);
-  const std::string& name_of(Dwarf_Die function);
+  const Dwarf_Die* call_inlined_at(Dwarf_Die caller, uint64_t address);
 
   std::string path_;
   std::vector<Unit> units_;
   AddressMap<size_t> unit_indexes_;
-  std::map<const void*, std::string> names_;
+  FunctionNames names_;
+  // By the address of their caller's entry. A large function is asked about thousands of times.
+  std::map<const void*, std::vector<AddressMap<Dwarf_Die>::Range>> inlined_calls_;
 };
 
 }  // namespace whofreed::report

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include <algorithm>
 #include "analyzer/symbols/dwarf_entries.h"
 #include "analyzer/symbols/names.h"
 
@@ -44,18 +45,24 @@ std::string own_name(Dwarf_Die die) {
   return dwarf_tag(&die) == DW_TAG_namespace ? "(anonymous namespace)" : "{unnamed}";
 }
 
+}  // namespace
+
 // Entries are laid out depth first, so an entry lies within the last child that does not come after it.
-std::string qualified_name(Dwarf_Die die) {
+std::optional<Dwarf_Die> FunctionNames::child_around(Dwarf_Die scope, Dwarf_Off offset) {
+  const auto [entry, is_new] = children_.try_emplace(scope.addr);
+  std::vector<Dwarf_Die>& children = entry->second;
+  if (is_new) for_each_child(scope, [&](Dwarf_Die child) { children.push_back(child); });
+  const auto after = std::partition_point(children.begin(), children.end(),
+                                          [&](Dwarf_Die child) { return dwarf_dieoffset(&child) <= offset; });
+  return after != children.begin() ? std::optional(after[-1]) : std::nullopt;
+}
+
+std::string FunctionNames::qualified_name(Dwarf_Die die) {
   const Dwarf_Off offset = dwarf_dieoffset(&die);
   std::string prefix;
   Dwarf_Die scope = unit_of(die);
   for (int step = 0; step < kMaxSteps; ++step) {
-    std::optional<Dwarf_Die> holder;
-    for_each_child(scope, [&](Dwarf_Die child) {
-      if (dwarf_dieoffset(&child) > offset) return false;
-      holder = child;
-      return true;
-    });
+    std::optional<Dwarf_Die> holder = child_around(scope, offset);
     if (!holder || dwarf_dieoffset(&*holder) == offset) break;
     scope = *holder;
     if (dwarf_tag(&scope) != DW_TAG_lexical_block) prefix += own_name(scope) + "::";
@@ -68,7 +75,7 @@ std::string qualified_name(Dwarf_Die die) {
   return prefix + name;
 }
 
-std::string type_name(Dwarf_Die typed) {
+std::string FunctionNames::type_name(Dwarf_Die typed) {
   std::string suffix;
   std::optional<Dwarf_Die> type = follow(typed, DW_AT_type);
   for (int step = 0; type && step < kMaxSteps; ++step, type = follow(*type, DW_AT_type)) {
@@ -98,23 +105,20 @@ std::string type_name(Dwarf_Die typed) {
   return "void" + suffix;
 }
 
-std::string parameters_of(Dwarf_Die function) {
+std::string FunctionNames::parameters_of(Dwarf_Die function) {
   std::vector<std::string> types;
   const auto add = [&](Dwarf_Die child) {
     if (dwarf_tag(&child) == DW_TAG_unspecified_parameters) types.emplace_back("...");
     if (dwarf_tag(&child) == DW_TAG_formal_parameter && dwarf_hasattr(&child, DW_AT_artificial) == 0) {
       types.push_back(type_name(child));
     }
-    return true;
   };
   for_each_child(function, [&](Dwarf_Die child) {
     if (dwarf_tag(&child) == DW_TAG_GNU_formal_parameter_pack) for_each_child(child, add);
-    return add(child);
+    add(child);
   });
   return fmt::format("({})", fmt::join(types, ", "));
 }
-
-}  // namespace
 
 std::string_view symbol_name(Dwarf_Die function) {
   for (const unsigned name : {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name}) {
@@ -124,7 +128,13 @@ std::string_view symbol_name(Dwarf_Die function) {
   return "";
 }
 
-std::string function_name(Dwarf_Die function) {
+const std::string& FunctionNames::of(Dwarf_Die function) {
+  const auto [entry, is_new] = names_.try_emplace(function.addr);
+  if (is_new) entry->second = built_name(function);
+  return entry->second;
+}
+
+std::string FunctionNames::built_name(Dwarf_Die function) {
   const std::string_view linkage = symbol_name(function);
   if (linkage.starts_with("_Z")) return demangle(linkage);
   // GCC gives no linkage name to what is local to a file or a function, so the name has to be built.

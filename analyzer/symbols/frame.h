@@ -28,8 +28,7 @@ struct Frame {
   std::string source;  // the text of the line, if the file is at hand and is the one that was compiled
   std::vector<std::string> context;  // that line and two on each side, without their common indentation
   int context_start = 0;             // the number of the first of them
-  bool source_is_newer =
-      false;  // it is from a copy that the user named, and that was written after the build
+  bool source_is_newer = false;      // than the build; only in a copy that the user named
   // The function's names as suppression files give them, first the one that Valgrind would print: the symbols
   // at its address, shortest first; or of an inlined call, its unqualified name and then its linker's.
   std::vector<std::string> symbols;

@@ -31,14 +31,6 @@ struct Identity {
   }
 };
 
-// What the linker dropped begins at 0.
-bool has_code(Dwarf_Die function) {
-  Dwarf_Addr base = 0;
-  Dwarf_Addr begin = 0;
-  Dwarf_Addr end = 0;
-  return dwarf_ranges(&function, 0, &base, &begin, &end) > 0 && begin != 0;
-}
-
 bool holds_copy(Dwarf_Die function, const Identity& wanted) {
   bool found = false;
   for_each_descendant(function, [&](Dwarf_Die die) {
@@ -71,9 +63,9 @@ std::vector<std::string> find_inlined_copies(DebugInfo& debug_info, const Inline
   std::set<std::string> names;
   for (const Dwarf_Die& unit : units_to_search(debug_info, *function, query.reach)) {
     for_each_descendant(unit, [&](Dwarf_Die die) {
-      if (dwarf_tag(&die) == DW_TAG_subprogram && has_code(die) && holds_copy(die, wanted) &&
+      if (dwarf_tag(&die) == DW_TAG_subprogram && start_of_code(die) != 0 && holds_copy(die, wanted) &&
           std::find(hooked.begin(), hooked.end(), Identity(die)) == hooked.end()) {
-        names.insert(bare_name(function_name(die)));
+        names.insert(bare_name(debug_info.name_of(die)));
       }
       return dwarf_haschildren(&die) > 0;
     });

@@ -169,7 +169,10 @@ const Architectures& ModuleSymbols::architectures(std::optional<uint64_t> offset
 }
 
 const RankedNames& ModuleSymbols::near_names(const std::string& wanted) {
-  return ask(&Answers::near_names, wanted, reads_file(), [&] { return rank_names(wanted, file_.path); });
+  return ask(&Answers::near_names, wanted, reads_file(), [&] {
+    if (!name_search_) name_search_.emplace(file_.path);
+    return name_search_->near(wanted);
+  });
 }
 
 }  // namespace whofreed::report

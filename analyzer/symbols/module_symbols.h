@@ -56,6 +56,7 @@ class ModuleSymbols {
   Located file_;
   bool is_open_ = false;
   Binary* binary_ = nullptr;
+  std::optional<NameSearch> name_search_;
   Answers answers_;
   std::map<std::pair<uint64_t, std::string>, std::vector<Frame>> tail_frames_;
 };

@@ -17,11 +17,9 @@ constexpr size_t kNone = std::string_view::npos;
 using Replacement = std::pair<std::string_view, std::string_view>;
 
 template <size_t Count>
-std::string replaced(std::string text, const std::array<Replacement, Count>& replacements) {
+std::string respelt(std::string text, const std::array<Replacement, Count>& replacements) {
   for (const auto& [from, to] : replacements) {
-    for (size_t at = text.find(from); at != kNone; at = text.find(from, at + to.size())) {
-      text.replace(at, from.size(), to);
-    }
+    if (contains(text, from)) text = replaced(text, from, to);
   }
   return text;
 }
@@ -90,7 +88,7 @@ std::string tidy_rust(std::string name) {
                                                         {"$u7b$", "{"},
                                                         {"$u7d$", "}"},
                                                         {"..", "::"}});
-  return replaced(std::move(name), kEscapes);
+  return respelt(std::move(name), kEscapes);
 }
 
 }  // namespace
@@ -124,7 +122,7 @@ std::string bare_name(std::string_view function) {
                                                       {" volatile", ""},
                                                       {" &&", ""},
                                                       {" &", ""}});
-  const std::string name = replaced(collapse(collapse(function, "<>", 0, ""), "()", 0, ""), kNoise);
+  const std::string name = respelt(collapse(collapse(function, "<>", 0, ""), "()", 0, ""), kNoise);
   // A return type ends at the last space, unless that is part of an operator's name.
   return name.substr(name.rfind(' ', name.find("operator")) + 1);
 }
@@ -144,7 +142,7 @@ std::string shortened(std::string_view function, size_t limit) {
                                                         {"std::basic_string_view<char>", "std::string_view"},
                                                         {"std::basic_ostream<char>", "std::ostream"},
                                                         {"std::basic_istream<char>", "std::istream"}});
-  std::string name = replaced(without_defaults(replaced(std::string(function), kSpelling)), kAliases);
+  std::string name = respelt(without_defaults(respelt(std::string(function), kSpelling)), kAliases);
   for (const size_t depth : {2, 1, 0}) {
     if (name.size() > limit) name = collapse(name, "<>", depth, "<...>");
   }

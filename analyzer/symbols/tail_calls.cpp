@@ -11,14 +11,25 @@
 namespace whofreed::report {
 namespace {
 
-struct CallSite {
-  uint64_t address = 0;  // inside the instruction
-  bool is_jump = false;
-  std::optional<Dwarf_Die> callee;  // none for an indirect call
-};
+// Compilers differ in the spaces of "operator delete []".
+bool is_named(Dwarf_Die function, std::string_view wanted) {
+  const auto spaceless = [](std::string name) {
+    std::erase(name, ' ');
+    return name;
+  };
+  return spaceless(bare_name(demangle(symbol_name(function)))) == spaceless(std::string(wanted));
+}
+
+// Where a callee's code begins, or 0 if it is not in this file.
+uint64_t entry_of(Dwarf_Die callee, SymbolTable& symbols) {
+  const uint64_t start = start_of_code(callee);
+  return start != 0 ? start : symbols.address_of(symbol_name(callee));
+}
+
+}  // namespace
 
 // DWARF 5 renamed all that GCC had added to DWARF 4.
-CallSite read_call_site(Dwarf_Die die) {
+TailCallFinder::CallSite TailCallFinder::read_call_site(Dwarf_Die die) {
   CallSite site{.is_jump = dwarf_hasattr(&die, DW_AT_call_tail_call) != 0 ||
                            dwarf_hasattr(&die, DW_AT_GNU_tail_call) != 0,
                 .callee = follow(die, DW_AT_call_origin)};
@@ -35,55 +46,35 @@ CallSite read_call_site(Dwarf_Die die) {
 }
 
 template <typename Test>
-std::vector<CallSite> call_sites(Dwarf_Die function, Test wanted) {
-  std::vector<CallSite> sites;
-  for_each_descendant(function, [&](Dwarf_Die die) {
-    const int tag = dwarf_tag(&die);
-    if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) {
-      if (const CallSite site = read_call_site(die); wanted(site)) sites.push_back(site);
-    }
-    return tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine;
-  });
-  return sites;
+const TailCallFinder::CallSite* TailCallFinder::only_site(Dwarf_Die function, Test is_wanted) {
+  const auto [entry, is_new] = sites_.try_emplace(function.addr);
+  std::vector<CallSite>& sites = entry->second;
+  if (is_new) {
+    for_each_descendant(function, [&](Dwarf_Die die) {
+      const int tag = dwarf_tag(&die);
+      if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) sites.push_back(read_call_site(die));
+      return tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine;
+    });
+  }
+  const auto first = std::find_if(sites.begin(), sites.end(), is_wanted);
+  return first != sites.end() && std::none_of(first + 1, sites.end(), is_wanted) ? &*first : nullptr;
 }
 
-// Compilers differ in the spaces of "operator delete []".
-bool is_named(Dwarf_Die function, std::string_view wanted) {
-  const auto spaceless = [](std::string name) {
-    std::erase(name, ' ');
-    return name;
-  };
-  return spaceless(bare_name(demangle(symbol_name(function)))) == spaceless(std::string(wanted));
-}
-
-// Where a callee's code begins, or 0 if it is not in this file.
-uint64_t entry_of(Dwarf_Die callee, SymbolTable& symbols) {
-  Dwarf_Addr base = 0;
-  Dwarf_Addr begin = 0;
-  Dwarf_Addr end = 0;
-  return dwarf_ranges(&callee, 0, &base, &begin, &end) > 0 ? begin : symbols.address_of(symbol_name(callee));
-}
-
-}  // namespace
-
-std::vector<TailCall> find_tail_calls(DebugInfo& debug_info, SymbolTable& symbols, uint64_t address,
-                                      std::string_view watched) {
-  const Dwarf_Die* caller = debug_info.function_at(address);
+std::vector<TailCall> TailCallFinder::find(uint64_t address, std::string_view watched) {
+  const Dwarf_Die* caller = debug_info_.function_at(address);
   if (caller == nullptr) return {};
-  std::vector<CallSite> ways =
-      call_sites(*caller, [&](const CallSite& site) { return site.address == address; });
   std::vector<TailCall> jumps;
   std::vector<TailCall> first_callee;
   // Follow the calls for as long as there is only one way on.
-  while (ways.size() == 1 && ways.front().callee && jumps.size() < kMaxTailCalls) {
-    const CallSite way = ways.front();
-    if (way.is_jump) jumps.insert(jumps.begin(), {way.address, true});
-    if (is_named(*way.callee, watched)) return jumps;
-    const uint64_t entry = entry_of(*way.callee, symbols);
-    const Dwarf_Die* function = debug_info.function_at(entry);
+  const CallSite* way = only_site(*caller, [&](const CallSite& site) { return site.address == address; });
+  while (way != nullptr && way->callee && jumps.size() < kMaxTailCalls) {
+    if (way->is_jump) jumps.insert(jumps.begin(), {way->address, true});
+    if (is_named(*way->callee, watched)) return jumps;
+    const uint64_t entry = entry_of(*way->callee, symbols_);
+    const Dwarf_Die* function = debug_info_.function_at(entry);
     if (function == nullptr) break;
     if (first_callee.empty()) first_callee = {{entry, false}};
-    ways = call_sites(*function, [](const CallSite& site) { return site.is_jump; });
+    way = only_site(*function, [](const CallSite& site) { return site.is_jump; });
   }
   return first_callee;
 }

@@ -1,7 +1,6 @@
 #include "analyzer/timeline/process_tracks.h"
 
-#include "analyzer/render/text/sections.h"
-#include "analyzer/render/text/terminal_page.h"
+#include "analyzer/render/text/stack.h"
 #include "analyzer/trace/ownership.h"
 
 namespace whofreed::report {
@@ -49,9 +48,6 @@ Track ProcessTracks::thread(uint32_t id) {
   return entry->second;
 }
 
-std::string site_text(const Stack& stack) {
-  const Display display;
-  return describe_site(TerminalPage(display), stack);
-}
+std::string site_text(const Stack& stack) { return describe_site(Display{}, stack); }
 
 }  // namespace whofreed::report

@@ -31,7 +31,7 @@ class ProcessTracks {
   std::map<uint32_t, Track> threads_;
 };
 
-// "parse(char const*) at /src/parse.cpp:12"
+// "parse at /src/parse.cpp:12"
 std::string site_text(const Stack& stack);
 
 }  // namespace whofreed::report

@@ -85,11 +85,11 @@ std::string thinning_notice(size_t processes) {
 
 }  // namespace
 
-std::vector<std::string> write_timeline(const Report& report, std::span<const Process* const> processes,
-                                        const SymbolSearch& search, size_t budget, std::FILE* out) {
+std::vector<std::string> write_timeline(Report& report, std::span<const Process* const> processes,
+                                        size_t budget, Output& out) {
   const uint64_t origin = processes.empty() ? 0 : processes.front()->record.started_at;
   TraceEvents events(out, origin);
-  Symbolizer symbolizer(search);
+  Symbolizer& symbolizer = report.symbolizer();
   const auto shares = shares_of(processes, budget);
   TracksByProcess tracks;
   std::vector<const Process*> with_history;
@@ -118,7 +118,7 @@ std::vector<std::string> write_timeline(const Report& report, std::span<const Pr
     notices.push_back(fmt::format("the timeline has only the first {}", counted(kMostFindings, "finding")));
   if (with_history.empty())
     notices.emplace_back("the timeline has no memory over time: record with --history for that");
-  notices.insert(notices.end(), report.trace().file_problems.begin(), report.trace().file_problems.end());
+  for (std::string& notice : report.notices()) notices.push_back(std::move(notice));
   events.finish({{"started_at", std::to_string(origin)}, {"thinned", thinned > 0}, {"notices", notices}});
   return notices;
 }

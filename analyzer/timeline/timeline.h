@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdio>
 #include <span>
 
+#include "analyzer/output.h"
 #include "analyzer/report.h"
 
 namespace whofreed::report {
@@ -11,7 +11,7 @@ namespace whofreed::report {
 inline constexpr size_t kTimelineBudget = 500'000;
 
 // Writes about `budget` items at most. Returns sentences on what is thinned or missing.
-std::vector<std::string> write_timeline(const Report& report, std::span<const Process* const> processes,
-                                        const SymbolSearch& search, size_t budget, std::FILE* out);
+std::vector<std::string> write_timeline(Report& report, std::span<const Process* const> processes,
+                                        size_t budget, Output& out);
 
 }  // namespace whofreed::report

@@ -2,15 +2,10 @@
 
 #include <utility>
 
-#include "analyzer/output.h"
-
 namespace whofreed::report {
 namespace {
 
-constexpr size_t kPendingLimit = size_t{1} << 20;
 constexpr uint32_t kLargestRealId = uint32_t{1} << 22;
-
-std::string dumped(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
 
 // A double would round it.
 std::string microseconds(uint64_t nanoseconds) {
@@ -25,10 +20,9 @@ uint32_t TraceEvents::unique(std::set<uint32_t>& taken, uint32_t wanted) {
 
 void TraceEvents::put(char phase, Track track, std::string_view name, const std::string& fields,
                       const Json& details) {
-  pending_ += std::exchange(is_first_, false) ? "\n" : ",\n";
-  pending_ += fmt::format(R"({{"ph":"{}","pid":{},"tid":{},"name":{},{}"args":{}}})", phase, track.pid,
-                          track.tid, dumped(name), fields, details.is_null() ? "{}" : dumped(details));
-  if (pending_.size() >= kPendingLimit) write_out(out_, std::exchange(pending_, {}), "the timeline");
+  out_ << (std::exchange(is_first_, false) ? "\n" : ",\n");
+  out_ << fmt::format(R"({{"ph":"{}","pid":{},"tid":{},"name":{},{}"args":{}}})", phase, track.pid, track.tid,
+                      one_line(name), fields, details.is_null() ? "{}" : one_line(details));
 }
 
 uint32_t TraceEvents::add_process(const std::string& name, uint32_t pid, int64_t order) {
@@ -64,8 +58,6 @@ void TraceEvents::counter(uint32_t pid, std::string_view name, std::string_view 
   put('C', {pid, pid}, name, fmt::format(R"("ts":{},)", microseconds(since_origin(time))), {{unit, value}});
 }
 
-void TraceEvents::finish(const Json& about) {
-  write_out(out_, pending_ + "\n],\"otherData\":" + dumped(about) + "}\n", "the timeline");
-}
+void TraceEvents::finish(const Json& about) { out_ << "\n],\"otherData\":" << one_line(about) << "}\n"; }
 
 }  // namespace whofreed::report

@@ -1,7 +1,6 @@
 // Chrome's JSON trace event format, which Perfetto opens. Times are nanoseconds since the epoch.
 #pragma once
 
-#include <cstdio>
 #include <set>
 #include <string>
 
@@ -14,10 +13,11 @@ struct Track {
   uint32_t tid = 0;
 };
 
-// Writes as it goes. Throws OutputError if that fails.
 class TraceEvents {
  public:
-  TraceEvents(std::FILE* out, uint64_t origin) : out_(out), origin_(origin) {}
+  TraceEvents(Output& out, uint64_t origin) : out_(out), origin_(origin) {
+    out_ << R"({"displayTimeUnit":"ns","traceEvents":[)";
+  }
 
   // Perfetto tells tracks apart by number alone, so one that is taken, as on another host, is replaced.
   uint32_t add_process(const std::string& name, uint32_t pid, int64_t order);
@@ -37,9 +37,9 @@ class TraceEvents {
   [[nodiscard]] uint64_t since_origin(uint64_t time) const { return std::max(time, origin_) - origin_; }
   void put(char phase, Track track, std::string_view name, const std::string& fields, const Json& details);
 
-  std::FILE* out_;
+  Output& out_;
   uint64_t origin_;
-  std::string pending_ = R"({"displayTimeUnit":"ns","traceEvents":[)";
+
   bool is_first_ = true;
   std::set<uint32_t> pids_;
   std::set<uint32_t> tids_;

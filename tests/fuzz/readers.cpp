@@ -9,6 +9,7 @@
 #include "analyzer/gpu/device_code.h"
 #include "analyzer/history/lookup.h"
 #include "analyzer/pack/symbols_encoding.h"
+#include "analyzer/render/formats.h"
 #include "analyzer/report.h"
 #include "analyzer/symbols/binary.h"
 #include "analyzer/symbols/source_text.h"
@@ -73,18 +74,20 @@ Trace trace_of(TraceFiles found, PackedSymbols symbols = {}) {
 void write_something(Trace trace, std::string_view input) {
   static const std::vector<Suppression> suppressions =
       parse_suppressions("{\nany\nMemcheck:Free\n...\nfun:*x*\nobj:*\n}", "any.supp");
-  const Report made(std::move(trace), {.suppressions = suppressions});
+  Report made(std::move(trace), {.suppressions = suppressions});
   const std::vector<const Process*> processes = choose_processes(made.trace(), {});
   const size_t choice = std::accumulate(input.begin(), input.end(), size_t{0}) % (kFormats.size() + 2);
+  static std::FILE* const nowhere = std::fopen("/dev/null", "w");
+  Output out(nowhere, "to /dev/null");
   if (choice < kFormats.size()) {
-    kFormats[choice].render(made, {});
+    kFormats[choice].render(made, {}, out);
   } else if (choice == kFormats.size()) {
-    static std::FILE* const nowhere = std::fopen("/dev/null", "w");
-    write_timeline(made, processes, {}, kTimelineItems, nowhere);
+    write_timeline(made, processes, kTimelineItems, out);
   } else {
     const uint64_t address = made.findings().empty() ? 0 : made.findings().front().facts.address;
     const Lookup lookup(made.trace(), processes, address, 0, {});
-    std::ignore = lookup.text({}) + lookup.json();
+    lookup.write_text({}, out);
+    lookup.write_json(out);
   }
 }
 
@@ -112,7 +115,7 @@ void read_elf(std::string_view bytes) {
   const elf::ElfFile file(path.c_str());
   std::ignore = std::tuple(file.soname(), file.is_shared_library(), elf::debug_link_of(file));
   architectures_in_file(path, std::nullopt);
-  rank_names("main", path);
+  NameSearch(path).near("main");
 
   std::vector<pools::Pool> described;
   pools::parse_pools("[[pool]]\nname = 'any'\nalloc = '*take(size)'\nfree = '*give(ptr)'", "", described);

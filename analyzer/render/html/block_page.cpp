@@ -34,7 +34,7 @@ void BlockPage::bar(std::string_view label, double share, std::string_view value
 }
 
 void BlockPage::stack(const Stack& stack, size_t own_limit) {
-  blocks_.push_back({"stack", tables_.stack(*this, stack), own_limit});
+  blocks_.push_back({"stack", tables_.stack(stack), own_limit});
 }
 
 }  // namespace whofreed::report

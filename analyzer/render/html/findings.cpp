@@ -13,10 +13,10 @@ using trace::Kind;
 // The code that tells a closed finding from the others.
 std::string sites_of(const Page& page, const Finding& finding) {
   if (finding.is(Kind::CrossThreadFree)) {
-    return fmt::format("{} \u2192 {}", site_of(page, finding.event(trace::Role::Alloc)),
-                       site_of(page, finding.event(trace::Role::Free)));
+    return fmt::format("{} \u2192 {}", describe_site(page.display(), finding.event(trace::Role::Alloc)),
+                       describe_site(page.display(), finding.event(trace::Role::Free)));
   }
-  return site_of(page, finding.events.empty() ? nullptr : &finding.events.front());
+  return describe_site(page.display(), finding.events.empty() ? nullptr : &finding.events.front());
 }
 
 // "3 times · ranks 1-3"
@@ -34,26 +34,22 @@ std::string extent_of(const Finding& finding, const Ranks& ranks) {
 
 }  // namespace
 
-std::string site_of(const Page& page, const Event* event) {
-  return event != nullptr ? describe_site(page, *event->stack) : describe_site(page, {});
-}
-
-Json findings_view(BlockPage& page, const Report& report) {
+void put_findings_view(PageData& data, BlockPage& page, const Report& report) {
   HtmlTables& tables = page.tables();
   size_t index = 0;
-  return array_of(report.findings(), [&](const Finding& finding) {
+  data.put_array("findings", report.findings(), [&](const Finding& finding) {
     write_entry(page, report, index++);
     const Ranks ranks = ranks_of(finding.processes);
     std::set<uint32_t> threads;
     for (const ThreadLabel& thread : finding.threads) threads.insert(thread.id);
-    return Json{{"kind", trace::name(finding.facts.kind)},
-                {"severity", name(finding.facts.severity)},
-                {"allocator", tables.text(finding.allocator)},
-                {"ranks", tables.ranks(ranks)},
-                {"threads", threads},
-                {"sites", tables.text(sites_of(page, finding))},
-                {"extent", tables.text(extent_of(finding, ranks))},
-                {"blocks", page.take_blocks()}};
+    return one_line({{"kind", trace::name(finding.facts.kind)},
+                     {"severity", name(finding.facts.severity)},
+                     {"allocator", tables.text(finding.allocator)},
+                     {"ranks", tables.ranks(ranks)},
+                     {"threads", threads},
+                     {"sites", tables.text(sites_of(page, finding))},
+                     {"extent", tables.text(extent_of(finding, ranks))},
+                     {"blocks", page.take_blocks()}});
   });
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "analyzer/prose.h"
+#include "analyzer/render/formats.h"
 #include "analyzer/render/html/page/page.h"
 #include "analyzer/render/html/views.h"
 #include "analyzer/render/text/sections.h"
@@ -11,16 +12,6 @@ namespace {
 
 constexpr size_t kPlainTextLimit = size_t{128} << 10;
 constexpr size_t kCommandLimit = 1000;
-
-std::string replaced(std::string_view text, char old, std::string_view with) {
-  std::string result;
-  result.reserve(text.size());
-  for (size_t next = text.find(old); next != std::string_view::npos; next = text.find(old)) {
-    result.append(text.substr(0, next)).append(with);
-    text.remove_prefix(next + 1);
-  }
-  return result.append(text);
-}
 
 // Which run this was. Null if nothing tells.
 Json run_json(HtmlTables& tables, const Trace& trace) {
@@ -35,34 +26,47 @@ Json run_json(HtmlTables& tables, const Trace& trace) {
           {"started_at_ms", first.record.started_at / 1'000'000}};
 }
 
-Json page_data(const Report& report, const Display& display) {
-  HtmlTables tables;
+void write_data(const Report& report, const Display& display, Output& out) {
+  HtmlTables tables(display);
   BlockPage page(display, tables);
-  const auto blocks_of = [&](void (*write)(Page&, const Report&)) {
+  PageData data(out);
+  const auto put_blocks = [&](std::string_view key, void (*write)(Page&, const Report&)) {
     write(page, report);
-    return page.take_blocks();
+    data.put(key, page.take_blocks());
   };
-  Json data{{"run", run_json(tables, report.trace())},     {"verdict", blocks_of(write_verdict)},
-            {"leak_totals", blocks_of(write_leak_totals)}, {"rank_ends", blocks_of(write_jobs)},
-            {"background", blocks_of(write_background)},   {"findings", findings_view(page, report)},
-            {"jobs", ranks_view(tables, report)},          {"threads", threads_view(page, report)},
-            {"memory", memory_view(tables, report)}};
-  tables.move_into(data);
-  return data;
+  data.put("run", run_json(tables, report.trace()));
+  put_blocks("verdict", write_verdict);
+  put_blocks("leak_totals", write_leak_totals);
+  put_blocks("rank_ends", write_jobs);
+  put_blocks("background", write_background);
+  put_findings_view(data, page, report);
+  data.put("jobs", ranks_view(tables, report));
+  put_threads_view(data, page, report);
+  data.put("memory", memory_view(tables, report));
+  tables.write_to(data);
+  data.finish();
+}
+
+void write_plain_text(const Report& report, const Display& display, Output& out) {
+  Output plain(kPlainTextLimit);
+  render_text(report, {false, display.current_folder}, plain);
+  out << replaced(replaced(clipped(plain.text(), kPlainTextLimit), "&", "&amp;"), "<", "&lt;");
 }
 
 }  // namespace
 
-std::string render_html(const Report& report, const Display& display) {
-  const std::string text = clipped(render_text(report, {false, display.current_folder}), kPlainTextLimit);
-  std::string html(kHtmlPage);
-  const auto fill = [&](std::string_view marker, const std::string& content) {
-    html.replace(html.find(marker), marker.size(), content);
+void render_html(const Report& report, const Display& display, Output& out) {
+  std::string_view rest = kHtmlPage;
+  const auto copy_up_to = [&](std::string_view marker) {
+    const size_t start = rest.find(marker);
+    out << rest.substr(0, start);
+    rest.remove_prefix(start + marker.size());
   };
-  // With no "<" in it, neither can end its element, open another or pass for a marker.
-  fill("<!--text-->", replaced(replaced(text, '&', "&amp;"), '<', "&lt;"));
-  fill("<!--data-->", replaced(page_data(report, display).dump(), '<', "\\u003c"));
-  return html;
+  copy_up_to("<!--text-->");
+  write_plain_text(report, display, out);
+  copy_up_to("<!--data-->");
+  write_data(report, display, out);
+  out << rest;
 }
 
 }  // namespace whofreed::report

@@ -1,8 +1,9 @@
 #include "analyzer/render/html/tables.h"
 
+#include <functional>
 #include "analyzer/findings/bug_key.h"
 #include "analyzer/prose.h"
-#include "analyzer/render/text/sections.h"
+#include "analyzer/render/text/stack.h"
 #include "analyzer/symbols/names.h"
 
 namespace whofreed::report {
@@ -14,14 +15,14 @@ constexpr size_t kWholeNameLimit = 2000;
 }  // namespace
 
 size_t HtmlTables::text(std::string_view bytes) {
-  return texts_.index_of(bytes, [&] { return Json(printable(bytes)); });
+  return texts_.index_of(std::string(bytes), [&] { return Json(printable(bytes)); });
 }
 
-size_t HtmlTables::frame(const Page& page, const Frame& frame, bool is_own) {
+size_t HtmlTables::frame(const Frame& frame, bool is_own) {
   return frames_.index_of(std::pair(&frame, is_own), [&] {
     return Json{{"name", text(shortened(frame.function, kFunctionNameLimit))},
                 {"whole_name", text(clipped(frame.function, kWholeNameLimit))},
-                {"place", text(place(page, frame))},
+                {"place", text(place(display_, frame))},
                 {"path", text(frame.line > 0 ? frame.file : frame.module)},
                 {"line", frame.line},
                 {"source", text(is_own ? frame.source : "")},
@@ -31,9 +32,9 @@ size_t HtmlTables::frame(const Page& page, const Frame& frame, bool is_own) {
   });
 }
 
-size_t HtmlTables::stack(const Page& page, const Stack& stack) {
+size_t HtmlTables::stack(const Stack& stack) {
   return stacks_.index_of(&stack, [&] {
-    const auto index_of = [&](const Frame* each) { return frame(page, *each, stack.owns(*each)); };
+    const auto index_of = [&](const Frame* each) { return frame(*each, stack.owns(*each)); };
     Json json{{"frames", array_of(stack.frames, index_of)}, {"truncated", stack.truncated}};
     if (const Frame* site = site_frame(stack); site != nullptr && stack.owns(*site)) {
       json["site"] = {
@@ -54,11 +55,11 @@ size_t HtmlTables::ranks(const Ranks& ranks) {
   return rank_sets_.index_of(ranges, [&] { return Json(ranges); });
 }
 
-void HtmlTables::move_into(Json& data) {
-  data["texts"] = std::move(texts_.items);
-  data["frames"] = std::move(frames_.items);
-  data["stacks"] = std::move(stacks_.items);
-  data["rank_sets"] = std::move(rank_sets_.items);
+void HtmlTables::write_to(PageData& data) const {
+  data.put_array("texts", texts_.items, std::identity());
+  data.put_array("frames", frames_.items, std::identity());
+  data.put_array("stacks", stacks_.items, std::identity());
+  data.put_array("rank_sets", rank_sets_.items, std::identity());
 }
 
 }  // namespace whofreed::report

@@ -2,41 +2,45 @@
 
 #include <map>
 
+#include <unordered_map>
+#include "analyzer/render/html/page_data.h"
 #include "analyzer/render/json/parts.h"
-#include "analyzer/render/text/page.h"
 
 namespace whofreed::report {
 
 // What the page's data has once, and refers to by index. All its text is made printable on the way in.
 class HtmlTables {
  public:
+  explicit HtmlTables(const Display& display) : display_(display) {}
+
   size_t text(std::string_view bytes);
-  size_t stack(const Page& page, const Stack& stack);
+  size_t stack(const Stack& stack);
   // As [first, last] pairs, since a job has thousands.
   size_t ranks(const Ranks& ranks);
 
-  void move_into(Json& data);
+  void write_to(PageData& data) const;
 
  private:
-  template <typename Key>
+  template <typename Indexes>
   struct Table {
-    std::map<Key, size_t, std::less<>> indexes;
-    std::vector<Json> items;
+    Indexes indexes;
+    std::vector<std::string> items;  // as JSON
 
-    template <typename Probe, typename Make>
-    size_t index_of(const Probe& key, Make make) {
-      if (const auto known = indexes.find(key); known != indexes.end()) return known->second;
-      items.push_back(make());
-      return indexes[Key(key)] = items.size() - 1;
+    template <typename Make>
+    size_t index_of(typename Indexes::key_type key, Make make) {
+      const auto [entry, is_new] = indexes.try_emplace(std::move(key), items.size());
+      if (is_new) items.push_back(one_line(make()));
+      return entry->second;
     }
   };
 
-  size_t frame(const Page& page, const Frame& frame, bool is_own);
+  size_t frame(const Frame& frame, bool is_own);
 
-  Table<std::string> texts_;
-  Table<std::pair<const Frame*, bool>> frames_;
-  Table<const Stack*> stacks_;
-  Table<std::vector<std::pair<int, int>>> rank_sets_;
+  const Display& display_;
+  Table<std::unordered_map<std::string, size_t>> texts_;
+  Table<std::map<std::pair<const Frame*, bool>, size_t>> frames_;
+  Table<std::unordered_map<const Stack*, size_t>> stacks_;
+  Table<std::map<std::vector<std::pair<int, int>>, size_t>> rank_sets_;
 };
 
 }  // namespace whofreed::report

@@ -1,6 +1,7 @@
 // Threads are told apart by their numbers alone: one may change its name, and ranks number theirs alike.
 #include "analyzer/prose.h"
 #include "analyzer/render/html/views.h"
+#include "analyzer/render/text/stack.h"
 
 namespace whofreed::report {
 namespace {
@@ -34,8 +35,8 @@ Json thread_list(HtmlTables& tables, const Report& report) {
 
 Json site_pair_json(BlockPage& page, const Finding& finding, size_t index) {
   return {{"finding", index},
-          {"allocated", page.tables().text(site_of(page, finding.event(trace::Role::Alloc)))},
-          {"freed", page.tables().text(site_of(page, finding.last_free()))},
+          {"allocated", page.tables().text(describe_site(page.display(), finding.event(trace::Role::Alloc)))},
+          {"freed", page.tables().text(describe_site(page.display(), finding.last_free()))},
           {"pairs", array_of(finding.thread_pairs, [](const auto& entry) {
              return Json{entry.first.first.id, entry.first.second.id, entry.second};
            })}};
@@ -43,13 +44,15 @@ Json site_pair_json(BlockPage& page, const Finding& finding, size_t index) {
 
 }  // namespace
 
-Json threads_view(BlockPage& page, const Report& report) {
-  Json sites = Json::array();
+void put_threads_view(PageData& data, BlockPage& page, const Report& report) {
+  std::vector<size_t> in_matrix;
   for (size_t index = 0; index < report.findings().size(); ++index) {
-    const Finding& finding = report.findings()[index];
-    if (is_in_matrix(finding)) sites.push_back(site_pair_json(page, finding, index));
+    if (is_in_matrix(report.findings()[index])) in_matrix.push_back(index);
   }
-  return {{"list", thread_list(page.tables(), report)}, {"sites", std::move(sites)}};
+  data.put("threads", thread_list(page.tables(), report));
+  data.put_array("site_pairs", in_matrix, [&](size_t index) {
+    return one_line(site_pair_json(page, report.findings()[index], index));
+  });
 }
 
 }  // namespace whofreed::report

@@ -6,12 +6,9 @@
 
 namespace whofreed::report {
 
-Json findings_view(BlockPage& page, const Report& report);
+void put_findings_view(PageData& data, BlockPage& page, const Report& report);
 Json memory_view(HtmlTables& tables, const Report& report);  // null without a history
 Json ranks_view(HtmlTables& tables, const Report& report);
-Json threads_view(BlockPage& page, const Report& report);
-
-// `describe_site` for an event that may be null.
-std::string site_of(const Page& page, const Event* event);
+void put_threads_view(PageData& data, BlockPage& page, const Report& report);
 
 }  // namespace whofreed::report

@@ -11,9 +11,9 @@ using trace::Detail;
 using trace::Kind;
 
 // The fields that only some findings have.
-void add_particulars(const Finding& finding, Json& json) {
+void add_particulars(const Finding& finding, Json& json, JsonStacks& stacks) {
   const trace::Finding& facts = finding.facts;
-  const auto add_if = [&](bool holds, const char* key, const Json& value) {
+  const auto add_if = [&](bool holds, const char* key, const auto& value) {
     if (holds) json[key] = value;
   };
   add_if(facts.where != trace::Where::None, "where", name(facts.where));
@@ -53,7 +53,7 @@ void add_particulars(const Finding& finding, Json& json) {
   add_if(finding.is(Kind::Leak), "leaked_bytes", finding.leaked_bytes);
   add_if(finding.is(Kind::Leak), "reclaimed_blocks", finding.reclaimed);
   add_if(finding.is(Kind::GpuError), "status", facts.status);
-  if (finding.gpu) add_gpu_fields(*finding.gpu, json);
+  if (finding.gpu) add_gpu_fields(*finding.gpu, json, stacks);
 }
 
 void add_damage(const Finding& finding, Json& json) {
@@ -67,24 +67,29 @@ void add_damage(const Finding& finding, Json& json) {
   json["rerun"] = command_line(*finding.rerun, "");
 }
 
+Json frame_json(const Frame& frame, bool is_own) {
+  Json json{{"function", or_null(frame.function)},
+            {"file", or_null(frame.file)},
+            {"line", frame.line > 0 ? Json(frame.line) : Json()},
+            {"module", or_null(frame.module)},
+            {"offset", hex(frame.offset)},
+            {"inlined", frame.inlined},
+            {"tail_call", frame.tail_call},
+            {"own", is_own}};
+  if (!frame.source.empty()) json["source"] = frame.source;
+  return json;
+}
+
 }  // namespace
 
-Json stack_json(const Stack& stack) {
+Json JsonStacks::of(const Stack& stack) {
   return array_of(stack.frames, [&](const Frame* frame) {
-    Json json{{"function", or_null(frame->function)},
-              {"file", or_null(frame->file)},
-              {"line", frame->line > 0 ? Json(frame->line) : Json()},
-              {"module", or_null(frame->module)},
-              {"offset", hex(frame->offset)},
-              {"inlined", frame->inlined},
-              {"tail_call", frame->tail_call},
-              {"own", stack.owns(*frame)}};
-    if (!frame->source.empty()) json["source"] = frame->source;
-    return json;
+    const bool is_own = stack.owns(*frame);
+    return frames_.at({frame, is_own}, [&] { return frame_json(*frame, is_own); });
   });
 }
 
-Json event_json(const Event& event, const Process& process) {
+Json event_json(const Event& event, const Process& process, JsonStacks& stacks) {
   const Thread& thread = event.thread;
   return {{"role", name(event.role)},
           {"function", or_null(event.function)},
@@ -95,12 +100,12 @@ Json event_json(const Event& event, const Process& process) {
             {"tid", or_null(thread.tid)},
             {"name", thread.name},
             {"created_by", or_null(thread.creator)},
-            {"created_at", stack_json(*thread.created_at)}}},
-          {"stack", stack_json(*event.stack)},
+            {"created_at", stacks.of(*thread.created_at)}}},
+          {"stack", stacks.of(*event.stack)},
           {"truncated", event.stack->truncated}};
 }
 
-Json finding_json(const Finding& finding) {
+Json finding_json(const Finding& finding, JsonStacks& stacks) {
   const trace::Finding& facts = finding.facts;
   std::set<uint32_t> pids;
   for (const Process* process : finding.processes) pids.insert(process->pid);
@@ -115,14 +120,15 @@ Json finding_json(const Finding& finding) {
             {"allocator", finding.allocator},
             {"address", facts.address != 0 || faulted ? Json(hex(facts.address)) : Json()},
             {"size", has_block ? Json(facts.size) : Json()}};
-  add_particulars(finding, json);
+  add_particulars(finding, json, stacks);
   add_damage(finding, json);
   json["summary"] = summary_of(finding);
   json["usual_cause"] = usual_cause(finding);
   json["related"] = finding.related;
-  json["events"] = array_of(finding.events,
-                            [&](const Event& event) { return event_json(event, finding.process_of(event)); });
-  if (finding.story) json["story"] = story_json(*finding.story);
+  json["events"] = array_of(finding.events, [&](const Event& event) {
+    return event_json(event, finding.process_of(event), stacks);
+  });
+  if (finding.story) json["story"] = story_json(*finding.story, stacks);
   return json;
 }
 

@@ -23,33 +23,33 @@ Json function_time_json(const FunctionTime& function) {
           {"total_ns", function.total_time}, {"longest_ns", function.longest_time}};
 }
 
-Json call_json(const GpuCall& call) {
+Json call_json(const GpuCall& call, JsonStacks& stacks) {
   return {{"function", call.function},
           {"state", pick(call.state, {"ok", "failed", "running"})},
           {"status", call.state == GpuCall::State::Running ? Json() : Json(call.status)},
           {"status_name", or_null(call.status_name)},
           {"started_at", call.started_at},
           {"ns", call.time ? Json(*call.time) : Json()},
-          {"stack", stack_json(*call.stack)}};
+          {"stack", stacks.of(*call.stack)}};
 }
 
-Json calls_json(const GpuCalls& calls) {
+Json calls_json(const GpuCalls& calls, JsonStacks& stacks) {
   return {{"id", calls.thread.id},
           {"name", thread_name(calls.thread)},
           {"calls", calls.count},
-          {"in_call", calls.in_call ? call_json(*calls.in_call) : Json()},
-          {"last_failed", calls.last_failed ? call_json(*calls.last_failed) : Json()},
-          {"recent", array_of(calls.recent, call_json)}};
+          {"in_call", calls.in_call ? call_json(*calls.in_call, stacks) : Json()},
+          {"last_failed", calls.last_failed ? call_json(*calls.last_failed, stacks) : Json()},
+          {"recent", array_of(calls.recent, call_json, stacks)}};
 }
 
-Json pause_json(const Pause& pause) {
+Json pause_json(const Pause& pause, JsonStacks& stacks) {
   return {{"function", pause.function},
           {"ns", pause.record.time},
           {"started_at", pause.record.started_at},
           {"pid", pause.process->pid},
           {"rank", rank_of(*pause.process)},
           {"thread", pause.record.thread.id},
-          {"stack", stack_json(*pause.stack)}};
+          {"stack", stacks.of(*pause.stack)}};
 }
 
 Json rate_json(const LaunchRate& rate) {
@@ -62,33 +62,33 @@ Json rate_json(const LaunchRate& rate) {
            array_of(rate.intervals, [](const Interval& interval) { return interval.time_in_calls; })}};
 }
 
-Json holder_json(const Holder& holder) {
+Json holder_json(const Holder& holder, JsonStacks& stacks) {
   return {{"bytes", holder.bytes},
           {"blocks", holder.blocks},
           {"function", or_null(holder.event.function)},
-          {"stack", stack_json(*holder.event.stack)}};
+          {"stack", stacks.of(*holder.event.stack)}};
 }
 
 }  // namespace
 
-Json gpu_json(const GpuUse& gpu) {
+Json gpu_json(const GpuUse& gpu, JsonStacks& stacks) {
   if (gpu.processes.empty()) return {};
   return {{"memory", array_of(gpu.memory, memory_json)},
           {"functions", array_of(gpu.functions, function_time_json)},
           {"launch_rate", rate_json(gpu.launch_rate)},
-          {"longest_waits", array_of(gpu.longest_waits, pause_json)},
-          {"longest_gaps", array_of(gpu.longest_gaps, pause_json)}};
+          {"longest_waits", array_of(gpu.longest_waits, pause_json, stacks)},
+          {"longest_gaps", array_of(gpu.longest_gaps, pause_json, stacks)}};
 }
 
-Json gpu_json(const GpuUse& gpu, const Process& process) {
+Json gpu_json(const GpuUse& gpu, const Process& process, JsonStacks& stacks) {
   if (!process.gpu.is_used()) return {};
   const std::array alone{&process};
   return {{"memory", array_of(memory_use_of(alone), memory_json)},
           {"functions", array_of(function_times_of(alone), function_time_json)},
-          {"threads", array_of(gpu.threads.at(&process), calls_json)}};
+          {"threads", array_of(gpu.threads.at(&process), calls_json, stacks)}};
 }
 
-void add_gpu_fields(const GpuContext& gpu, Json& finding) {
+void add_gpu_fields(const GpuContext& gpu, Json& finding, JsonStacks& stacks) {
   if (!gpu.status_name.empty()) finding["status_name"] = gpu.status_name;
   if (!gpu.kernel.empty()) finding["kernel"] = gpu.kernel;
   if (!gpu.device_architecture.empty()) finding["device_architecture"] = gpu.device_architecture;
@@ -99,9 +99,9 @@ void add_gpu_fields(const GpuContext& gpu, Json& finding) {
   }
   if (!gpu.holders.empty()) {
     finding["live_bytes"] = gpu.live_bytes;
-    finding["holders"] = array_of(gpu.holders, holder_json);
+    finding["holders"] = array_of(gpu.holders, holder_json, stacks);
   }
-  if (gpu.calls) finding["gpu_calls"] = calls_json(*gpu.calls);
+  if (gpu.calls) finding["gpu_calls"] = calls_json(*gpu.calls, stacks);
 }
 
 }  // namespace whofreed::report

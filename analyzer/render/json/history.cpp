@@ -7,14 +7,17 @@ namespace {
 // A busy address has thousands of lives and a few stacks.
 class StackTable {
  public:
+  explicit StackTable(JsonStacks& stacks) : stacks_(stacks) {}
+
   size_t index_of(const Stack& stack) {
     const auto [entry, is_new] = indexes_.emplace(&stack, indexes_.size());
-    if (is_new) json_.push_back({{"frames", stack_json(stack)}, {"truncated", stack.truncated}});
+    if (is_new) json_.push_back({{"frames", stacks_.of(stack)}, {"truncated", stack.truncated}});
     return entry->second;
   }
   [[nodiscard]] const Json& json() const { return json_; }
 
  private:
+  JsonStacks& stacks_;
   std::map<const Stack*, size_t> indexes_;
   Json json_ = Json::array();
 };
@@ -41,23 +44,23 @@ Json span_json(const Process& process, const HistorySpan& span) {
 
 }  // namespace
 
-Json story_json(const Story& story) {
-  StackTable stacks;
+Json story_json(const Story& story, JsonStacks& stacks) {
+  StackTable table(stacks);
   Json json = span_json(*story.process, story.span);
   json["address"] = hex(story.address);
   json["life_count"] = story.life_count;
   json["later_lives"] = story.later_lives;
   json["lives"] = array_of(story.lives, [&](const Life& life) {
-    return Json{{"number", life.number},
-                {"allocator", life.allocator},
-                {"address", hex(life.address)},
-                {"size", life.size},
-                {"fate", fate_of(life)},
-                {"alloc", life_event_json(life.began, stacks)},
-                {"failed_free", life_event_json(life.failed_release, stacks)},
-                {"free", life_event_json(life.ended, stacks)}};
+    return frozen({{"number", life.number},
+                   {"allocator", life.allocator},
+                   {"address", hex(life.address)},
+                   {"size", life.size},
+                   {"fate", fate_of(life)},
+                   {"alloc", life_event_json(life.began, table)},
+                   {"failed_free", life_event_json(life.failed_release, table)},
+                   {"free", life_event_json(life.ended, table)}});
   });
-  json["stacks"] = stacks.json();
+  json["stacks"] = table.json();
   return json;
 }
 

@@ -20,7 +20,7 @@ Json with_ownership(Json json, const Ownership& ownership) {
   return json;
 }
 
-Json process_json(const Process& process, const GpuUse& gpu) {
+Json process_json(const Process& process, const GpuUse& gpu, JsonStacks& stacks) {
   Json json = with_ownership({{"pid", process.pid},
                               {"parent_pid", process.record.parent_pid},
                               {"rank", rank_of(process)},
@@ -40,26 +40,26 @@ Json process_json(const Process& process, const GpuUse& gpu) {
         {{"id", row.thread.id}, {"tid", or_null(row.thread.tid)}, {"name", thread_name(row.thread)}},
         row.ownership);
   });
-  json["gpu"] = gpu_json(gpu, process);
+  json["gpu"] = gpu_json(gpu, process, stacks);
   return json;
 }
 
-Json end_json(const RankEnd& end) {
+Json end_json(const RankEnd& end, JsonStacks& stacks) {
   return {{"ranks", end.ranks},
           {"standing", name(end.blame)},
           {"end", describe(end.process->ending)},
           {"finalized", end.process->record.mpi == trace::MpiState::Finalized},
           {"summary", summary_of(end)},
-          {"call", end.call ? event_json(*end.call, *end.process) : Json()}};
+          {"call", end.call ? event_json(*end.call, *end.process, stacks) : Json()}};
 }
 
-Json job_json(const Job& job) {
+Json job_json(const Job& job, JsonStacks& stacks) {
   return {{"run", job.run},
           {"size", job.size},
           {"inner", job.inner},
           {"missing", job.missing},
           {"not_chosen", job.not_chosen},
-          {"ends", array_of(job.ends, end_json)}};
+          {"ends", array_of(job.ends, end_json, stacks)}};
 }
 
 Json function_json(const FunctionUse& function) {
@@ -93,29 +93,30 @@ Json guard_json(const GuardUse& use) {
 
 }  // namespace
 
-std::string render_json(const Report& report, const Display& /*display*/) {
-  const Json json{
-      {"schema", kSchema},
-      {"verdict", pick(report.verdict(), {"clean", "errors", "not-watched"})},
-      {"failures", report.failures()},
-      {"complete", report.trace().file_problems.empty()},
-      {"notices", report.notices()},
-      {"unwatched_programs", report.coverage().unwatched_programs},
-      {"watched", report.coverage().watched},
-      {"not_watched", report.coverage().not_watched},
-      {"processes", array_of(report.trace().processes,
-                             [&](const Process& process) { return process_json(process, report.gpu()); })},
-      {"jobs", array_of(report.jobs(), job_json)},
-      {"gpu", gpu_json(report.gpu())},
-      {"pools", array_of(report.pools(), pool_json)},
-      {"guards", array_of(report.guards(), guard_json)},
-      {"live_memory", live_memory_json(report.live_memory())},
-      {"history", history_json(report.history())},
-      {"suppressed", report.hidden().suppressed},
-      {"filtered", report.hidden().filtered},
-      {"suppressions", array_of(report.hidden().suppressions, suppression_json)},
-      {"findings", Json::array()}};
-  return text_of(json, report.findings(), finding_json);
+void render_json(const Report& report, const Display& /*display*/, Output& out) {
+  JsonStacks stacks;
+  JsonWriter json(out);
+  json.begin_object();
+  json.put_fields({{"schema", kSchema},
+                   {"verdict", pick(report.verdict(), {"clean", "errors", "not-watched"})},
+                   {"failures", report.failures()},
+                   {"complete", report.trace().file_problems.empty()},
+                   {"notices", report.notices()},
+                   {"unwatched_programs", report.coverage().unwatched_programs},
+                   {"watched", report.coverage().watched},
+                   {"not_watched", report.coverage().not_watched}});
+  json.put_array("processes", report.trace().processes, process_json, report.gpu(), stacks);
+  json.put_array("jobs", report.jobs(), job_json, stacks);
+  json.put("gpu", gpu_json(report.gpu(), stacks));
+  json.put_array("pools", report.pools(), pool_json);
+  json.put_array("guards", report.guards(), guard_json);
+  put_live_memory(json, report.live_memory(), stacks);
+  json.put_fields({{"history", history_json(report.history())},
+                   {"suppressed", report.hidden().suppressed},
+                   {"filtered", report.hidden().filtered}});
+  json.put_array("suppressions", report.hidden().suppressions, suppression_json);
+  json.put_array("findings", report.findings(), finding_json, stacks);
+  json.end();
 }
 
 }  // namespace whofreed::report

@@ -5,7 +5,7 @@ namespace {
 
 Json usage_json(const trace::Usage& usage) { return {{"blocks", usage.blocks}, {"bytes", usage.bytes}}; }
 
-Json live_blocks_json(const LiveBlocks& live) {
+Json live_blocks_json(const LiveBlocks& live, JsonStacks& stacks) {
   Json json{{"allocator", live.allocator},
             {"first", usage_json(live.first)},
             {"previous", usage_json(live.previous)},
@@ -15,7 +15,7 @@ Json live_blocks_json(const LiveBlocks& live) {
             {"rises", live.rises}};
   if (live.alloc) {
     json["function"] = or_null(live.alloc->function);
-    json["stack"] = stack_json(*live.alloc->stack);
+    json["stack"] = stacks.of(*live.alloc->stack);
   }
   return json;
 }
@@ -31,12 +31,14 @@ Json snapshots_json(const trace::Snapshots& snapshots) {
           {"latest_ns", snapshots.latest_time}};
 }
 
-Json live_memory_json(const LiveMemory& memory) {
-  if (memory.processes == 0) return {};
-  return {{"processes", memory.processes},
-          {"snapshots", snapshots_json(memory.snapshots)},
-          {"allocators", array_of(memory.allocators, live_blocks_json)},
-          {"sites", array_of(memory.sites, live_blocks_json)}};
+void put_live_memory(JsonWriter& json, const LiveMemory& memory, JsonStacks& stacks) {
+  constexpr std::string_view kKey = "live_memory";
+  if (memory.processes == 0) return json.put(kKey, nullptr);
+  json.begin_object(kKey);
+  json.put_fields({{"processes", memory.processes}, {"snapshots", snapshots_json(memory.snapshots)}});
+  json.put_array("allocators", memory.allocators, live_blocks_json, stacks);
+  json.put_array("sites", memory.sites, live_blocks_json, stacks);
+  json.end();
 }
 
 }  // namespace whofreed::report

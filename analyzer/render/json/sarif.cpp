@@ -42,12 +42,7 @@ constexpr std::array<Rule, kKindCount> kRules{{
 
 // Braces would be placeholders, and "[...](...)" a link.
 Json message(std::string_view words) {
-  std::string text;
-  for (const char letter : printable(words)) {
-    if (letter == '(' && text.ends_with(']')) text += ' ';
-    text.append(letter == '{' || letter == '}' ? 2 : 1, letter);
-  }
-  return {{"text", text}};
+  return {{"text", replaced(replaced(replaced(printable(words), "](", "] ("), "{", "{{"), "}", "}}")}};
 }
 
 Json rule_json(size_t index) {
@@ -85,7 +80,7 @@ class SarifResults {
  public:
   explicit SarifResults(std::string root) : root_(std::move(root)) {}
 
-  [[nodiscard]] Json of(const Finding& finding) const {
+  Json of(const Finding& finding) {
     std::string text = fmt::format("{} Usual cause: {}", summary_of(finding), usual_cause(finding));
     if (finding.rerun)
       text += fmt::format(" To find the writer, rerun with --guard {}.", finding.rerun->guard);
@@ -132,34 +127,52 @@ class SarifResults {
     return found != stack.frames.end() ? *found : site;
   }
 
-  [[nodiscard]] Json main_location(const Finding& finding) const {
+  Json main_location(const Finding& finding) {
     const Event* culprit = finding.culprit();
     if (const Frame* frame = culprit != nullptr ? frame_to_show(*culprit->stack) : nullptr)
-      return location(*frame);
+      return locations_.at(frame, [&] { return location(*frame); });
     return {{"physicalLocation", {{"artifactLocation", artifact(program_name(*finding.process))}}}};
   }
 
-  void add_events(const Finding& finding, Json& result) const {
+  const Json& stack_frame(const Frame& frame, uint32_t thread) {
+    return stack_frames_.at({&frame, thread}, [&] {
+      return Json{{"location", location(frame)}, {"module", base_name(frame.module)}, {"threadId", thread}};
+    });
+  }
+
+  const Json& related_location(const Frame& frame, size_t id, const std::string& title) {
+    return related_locations_.at({&frame, id, title}, [&] {
+      Json related = location(frame);
+      related.update({{"id", id}, {"message", message(title)}});
+      return related;
+    });
+  }
+
+  void add_events(const Finding& finding, Json& result) {
     std::set<trace::Role> roles;
+    Json related;
+    Json stacks;
     for (const Event& event : finding.events) {
       const Frame* shown = frame_to_show(*event.stack);
       if (shown == nullptr || !roles.insert(event.role).second) continue;
-      const Json title = message(fmt::format("{}{} by {}", name(event.role),
-                                             event.function.empty() ? "" : ": " + event.function,
-                                             describe_thread(finding, event)));
-      Json related = location(*shown);
-      related.update({{"id", roles.size()}, {"message", title}});
-      result["relatedLocations"].push_back(related);
-      const Json frames = array_of(event.stack->frames, [&](const Frame* frame) {
-        return Json{{"location", location(*frame)},
-                    {"module", base_name(frame->module)},
-                    {"threadId", event.thread.id}};
-      });
-      result["stacks"].push_back({{"message", title}, {"frames", frames}});
+      const std::string title =
+          fmt::format("{}{} by {}", name(event.role), event.function.empty() ? "" : ": " + event.function,
+                      describe_thread(finding, event));
+      related.push_back(related_location(*shown, roles.size(), title));
+      stacks.push_back(
+          {{"message", message(title)}, {"frames", array_of(event.stack->frames, [&](const Frame* frame) {
+                                           return stack_frame(*frame, event.thread.id);
+                                         })}});
     }
+    if (roles.empty()) return;
+    result["relatedLocations"] = std::move(related);
+    result["stacks"] = std::move(stacks);
   }
 
   std::string root_;
+  FrozenValues<const Frame*> locations_;
+  FrozenValues<std::pair<const Frame*, uint32_t>> stack_frames_;
+  FrozenValues<std::tuple<const Frame*, size_t, std::string>> related_locations_;
 };
 
 Json invocation_json(const Report& report) {
@@ -174,21 +187,26 @@ Json invocation_json(const Report& report) {
 
 }  // namespace
 
-std::string render_sarif(const Report& report, const Display& display) {
+void render_sarif(const Report& report, const Display& display, Output& out) {
   const std::string root = source_root_of(display.current_folder);
-  const SarifResults results(root);
+  SarifResults results(root);
   Json rules = Json::array();
   for (size_t index = 0; index < kRules.size(); ++index) rules.push_back(rule_json(index));
-  const Json run{
-      {"tool", {{"driver", {{"name", "whofreed"}, {"version", WHOFREED_VERSION}, {"rules", rules}}}}},
-      {"originalUriBaseIds", {{kSourceRoot, {{"uri", "file://" + uri_path(root)}}}}},
-      {"invocations", Json::array({invocation_json(report)})},
-      {"results", Json::array()},
-      {"properties", {{"suppressed", report.hidden().suppressed}, {"filtered", report.hidden().filtered}}}};
-  return text_of({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-                  {"version", "2.1.0"},
-                  {"runs", Json::array({run})}},
-                 report.findings(), [&](const Finding& finding) { return results.of(finding); });
+  JsonWriter json(out);
+  json.begin_object();
+  json.put_fields({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}});
+  json.begin_array("runs");
+  json.begin_object();
+  json.put_fields(
+      {{"tool", {{"driver", {{"name", "whofreed"}, {"version", WHOFREED_VERSION}, {"rules", rules}}}}},
+       {"originalUriBaseIds", {{kSourceRoot, {{"uri", "file://" + uri_path(root)}}}}},
+       {"invocations", Json::array({invocation_json(report)})},
+
+       {"properties", {{"suppressed", report.hidden().suppressed}, {"filtered", report.hidden().filtered}}}});
+  json.put_array("results", report.findings(), [&](const Finding& finding) { return results.of(finding); });
+  json.end();
+  json.end();
+  json.end();
 }
 
 }  // namespace whofreed::report

@@ -46,7 +46,7 @@ void write_rerun(Page& page, const Rerun& rerun) {
         "had thinned out";
   }
   page.paragraph(2, text + ':', {"To find the writer, ", Style::Strong});
-  page.line(4, {{command_line(rerun, page.current_folder()), Style::Place}});
+  page.line(4, {{command_line(rerun, page.display().current_folder), Style::Place}});
   if (rerun.misaligns)
     page.paragraph(2,
                    "If that run crashes at a correct line, these blocks need their alignment, and only a "

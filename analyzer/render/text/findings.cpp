@@ -109,15 +109,14 @@ void write_threads(Page& page, const Finding& finding) {
     const std::string creator = thread.creator != 0 ? fmt::format(" by thread {}", thread.creator) : "";
     page.paragraph(
         kIndent, fmt::format("{} was created{} in {}.", capitalized(describe_thread(finding, event)), creator,
-                             describe_site(page, *thread.created_at)));
+                             describe_site(page.display(), *thread.created_at)));
   }
 }
 
+constexpr std::string_view kSameSiteLink = " Blocks from this site are also the subject of {}.";
+
 std::string_view link_sentence(const Finding& from, const Finding& to) {
-  if (!from.is(Kind::Crash)) {
-    return to.is_failed_call() ? " For the crash, see {}."
-                               : " Blocks from this site are also the subject of {}.";
-  }
+  if (!from.is(Kind::Crash)) return to.is_failed_call() ? " For the crash, see {}." : kSameSiteLink;
   if (to.is(Kind::CrossThreadFree)) {
     return " Before that, threads freed blocks of this pool that they did not own. Start with the latest: "
            "see {}.";
@@ -135,8 +134,10 @@ std::string links_of(const Finding& finding, const Report& report) {
     numbers[link_sentence(finding, report.findings()[index])].push_back(fmt::format("#{}", index + 1));
   }
   std::string text;
-  for (const auto& [sentence, list] : numbers)
-    text += fmt::format(fmt::runtime(sentence), join_some(list, kRelatedNamed));
+  for (const auto& [sentence, list] : numbers) {
+    const size_t unlisted = sentence == kSameSiteLink ? finding.unlisted_errors : 0;
+    text += fmt::format(fmt::runtime(sentence), join_some(list, kRelatedNamed, unlisted));
+  }
   return text;
 }
 
@@ -144,7 +145,7 @@ void write_handoff_line(Page& page, const Finding& finding) {
   const auto side = [&](Role role) {
     const Event* event = finding.event(role);
     if (event == nullptr) return std::string("an unknown place");
-    return fmt::format("{} (thread {})", describe_site(page, *event->stack), event->thread.id);
+    return fmt::format("{} (thread {})", describe_site(page.display(), *event->stack), event->thread.id);
   };
   page.line(kIndent, {{counted(finding.count, "block"), Style::Strong},
                       {finding.is_on_heap() ? "" : " of " + finding.allocator},
@@ -156,16 +157,12 @@ void write_small_leaks(Page& page, const std::vector<const Finding*>& leaks) {
   if (leaks.empty()) return;
   page.gap();
   page.line(0, {{"More leaks", Style::Warning}});
-  for (size_t i = 0; i < std::min(leaks.size(), kLeakLines); ++i) {
-    const Event* alloc = leaks[i]->event(Role::Alloc);
-    page.line(
-        kIndent,
-        {{fmt::format("{} in {}", byte_size(leaks[i]->leaked_bytes), counted(leaks[i]->count, "block")),
-          Style::Strong},
-         {fmt::format(" of {}{}: {}", leaks[i]->allocator, leaks[i]->is_indirect_leak() ? ", indirect" : "",
-                      alloc != nullptr ? describe_site(page, *alloc->stack) : "an unknown place")}});
-  }
-  write_omitted(page, kIndent, leaks.size(), kLeakLines);
+  write_some(page, leaks, kLeakLines, [&](const Finding* leak) {
+    page.line(kIndent,
+              {{bytes_in_blocks(leak->leaked_bytes, leak->count), Style::Strong},
+               {fmt::format(" of {}{}: {}", leak->allocator, leak->is_indirect_leak() ? ", indirect" : "",
+                            describe_site(page.display(), leak->event(Role::Alloc)))}});
+  });
 }
 
 }  // namespace
@@ -181,11 +178,10 @@ void write_leak_totals(Page& page, const Report& report) {
   std::vector<std::string> parts;
   parts.reserve(totals.size());
   for (const auto& [is_indirect, total] : totals) {
-    parts.push_back(fmt::format("{} in {} {}", byte_size(total.bytes), counted(total.blocks, "block"),
-                                is_indirect ? "indirectly" : "directly"));
+    parts.push_back(bytes_in_blocks(total.bytes, total.blocks) + (is_indirect ? " indirectly" : " directly"));
   }
   page.gap();
-  page.line(0, {{"Leaked on the heap", Style::Warning}, {": " + join_some(parts, parts.size())}});
+  page.line(0, {{"Leaked on the heap", Style::Warning}, {": " + join_some(parts)}});
 }
 
 void write_entry(Page& page, const Report& report, size_t index) {
@@ -212,7 +208,7 @@ void write_findings(Page& page, const Report& report) {
   std::vector<const Finding*> small_leaks;
   size_t handoff_entries = 0;
   size_t leak_entries = 0;
-  for (size_t index = 0; index < report.findings().size(); ++index) {
+  for (size_t index = 0; index < report.findings().size() && !page.is_full(); ++index) {
     const Finding& finding = report.findings()[index];
     const bool is_note = finding.is(Kind::CrossThreadFree) && finding.facts.severity == Severity::Note;
     // A pool has no quarantine to expose a stale user, so its hand-offs may be the only sign of one.
@@ -231,9 +227,8 @@ void write_findings(Page& page, const Report& report) {
   page.gap();
   page.line(0, {{"Hand-offs", Style::Note},
                 {" (cross-thread-free notes, allocated -> freed: legal, and usually meant)"}});
-  for (size_t i = 0; i < std::min(handoffs.size(), kHandoffLines); ++i)
-    write_handoff_line(page, *handoffs[i]);
-  write_omitted(page, kIndent, handoffs.size(), kHandoffLines);
+  write_some(page, handoffs, kHandoffLines,
+             [&](const Finding* handoff) { write_handoff_line(page, *handoff); });
 }
 
 }  // namespace whofreed::report

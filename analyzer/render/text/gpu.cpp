@@ -15,7 +15,7 @@ constexpr size_t kRowsShown = 16;
 constexpr size_t kFunctionsShown = 10;
 constexpr size_t kPausesShown = 5;
 constexpr size_t kGpuThreadsShown = 8;
-constexpr size_t kKernelNameLimit = 120;
+
 constexpr uint64_t kPauseWorthShowing = 5'000'000;
 constexpr uint64_t kLaunchesWorthAChart = 100;
 
@@ -24,30 +24,24 @@ constexpr uint64_t kLaunchesWorthAChart = 100;
 std::string describe_caller(const Page& page, const GpuCall& call) {
   const auto& frames = call.stack->frames;
   const std::string kernel = kernel_launched_from(*call.stack);
-  if (kernel.empty() || frames.back()->origin == Origin::User) return describe_site(page, *call.stack);
+  if (kernel.empty() || frames.back()->origin == Origin::User)
+    return describe_site(page.display(), *call.stack);
   return "the launch of " + clipped(kernel, kKernelNameLimit);
 }
 
-void write_heading(Page& page, std::string_view title, std::string_view rest) {
-  page.gap();
-  page.line(0, {{title, Style::Strong}, {rest, Style::Faint}});
-}
-
 std::string amount(uint64_t bytes, uint64_t blocks) {
-  return blocks == 0 ? "none" : fmt::format("{} in {}", byte_size(bytes), counted(blocks, "block"));
+  return blocks == 0 ? "none" : bytes_in_blocks(bytes, blocks);
 }
 
 void write_memory(Page& page, const GpuUse& gpu) {
   if (gpu.memory.empty()) return;
   page.table("GPU memory", {{"peak", 14}, {"remaining", 28}, {"reclaimed by a reset", 28}});
-  for (size_t i = 0; i < std::min(gpu.memory.size(), kRowsShown + 1); ++i) {
-    const MemoryUse& use = gpu.memory[i];
+  write_some(page, gpu.memory, kRowsShown + 1, [&](const MemoryUse& use) {
     const std::string place = use.device ? fmt::format("device {}", *use.device) : "pinned host memory";
     page.row(2, fmt::format("{} {}", use.runtime, place),
              {byte_size(use.peak_bytes), amount(use.live_bytes, use.live_blocks),
               amount(use.reclaimed_bytes, use.reclaimed_blocks)});
-  }
-  write_omitted(page, 2, gpu.memory.size(), kRowsShown + 1);
+  });
   if (gpu.processes.size() > 1) {
     page.line(2, {{fmt::format("Over {}: the peak is the highest of any one, and the rest are sums.",
                                counted(gpu.processes.size(), "process")),
@@ -67,15 +61,12 @@ void write_memory(Page& page, const GpuUse& gpu) {
 void write_functions(Page& page, const GpuUse& gpu) {
   if (gpu.functions.empty()) return;
   page.table("GPU calls", {{"calls", 14}, {"failed", 14}, {"host time", 14}, {"longest", 14}});
-  const size_t limit = page.room_for(kFunctionsShown);
-  for (size_t i = 0; i < std::min(gpu.functions.size(), limit); ++i) {
-    const FunctionTime& function = gpu.functions[i];
-    if (function.calls == 0) continue;  // its first call has not returned
+  write_some(page, gpu.functions, page.room_for(kFunctionsShown), [&](const FunctionTime& function) {
+    if (function.calls == 0) return;  // its first call has not returned
     page.row(2, function.name,
              {with_commas(function.calls), with_commas(function.failures), duration(function.total_time),
               duration(function.longest_time)});
-  }
-  write_omitted(page, 2, gpu.functions.size(), limit);
+  });
 }
 
 void write_launch_rate(Page& page, const GpuUse& gpu) {
@@ -89,8 +80,8 @@ void write_launch_rate(Page& page, const GpuUse& gpu) {
   }
   if (launches < kLaunchesWorthAChart || per_second.size() < 2) return;
   const double highest = *std::max_element(per_second.begin(), per_second.end());
-  write_heading(page, "Launch rate",
-                fmt::format(" (from the first GPU call; each row is {})", duration(rate.interval_time)));
+  write_title(page, "Launch rate",
+              fmt::format(" (from the first GPU call; each row is {})", duration(rate.interval_time)));
   for (size_t i = 0; i < per_second.size(); ++i) {
     page.bar(i == 0 ? "0" : duration(i * rate.interval_time), per_second[i] / highest,
              with_commas(static_cast<uint64_t>(std::min(per_second[i], 1e18))) + "/s",
@@ -104,19 +95,20 @@ std::string who(const trace::ThreadIdentity& thread, const Process& process, con
   return gpu.processes.size() > 1 ? fmt::format("{}, pid {}", text, process.pid) : text;
 }
 
-void write_pauses(Page& page, const GpuUse& gpu, const std::vector<Pause>& pauses, Span title,
+void write_pauses(Page& page, const GpuUse& gpu, const std::vector<Pause>& pauses, std::string_view title,
                   std::string_view relation) {
   for (size_t i = 0; i < std::min(pauses.size(), kPausesShown) && pauses[i].record.time >= kPauseWorthShowing;
        ++i) {
-    if (i == 0) page.gap(), page.line(0, {title});
+    if (i == 0) write_title(page, title);
     const Pause& pause = pauses[i];
     const uint64_t since =
         pause.record.started_at - std::min(pause.record.started_at, gpu.launch_rate.started_at);
-    page.line(2, {{fmt::format("{:>12}  ", duration(pause.record.time)), Style::Strong},
-                  {fmt::format("{} {}, {}", relation, pause.function, describe_site(page, *pause.stack))},
-                  {fmt::format("  ({}; {} into the run)", who(pause.record.thread, *pause.process, gpu),
-                               duration(since)),
-                   Style::Faint}});
+    page.line(
+        2, {{fmt::format("{:>12}  ", duration(pause.record.time)), Style::Strong},
+            {fmt::format("{} {}, {}", relation, pause.function, describe_site(page.display(), *pause.stack))},
+            {fmt::format("  ({}; {} into the run)", who(pause.record.thread, *pause.process, gpu),
+                         duration(since)),
+             Style::Faint}});
   }
 }
 
@@ -135,9 +127,9 @@ void write_threads_in_calls(Page& page, const GpuUse& gpu) {
     return std::pair(!a->in_call, a->recent.back().started_at) <
            std::pair(!b->in_call, b->recent.back().started_at);
   });
-  write_heading(page, "Threads and their GPU calls", "");
-  for (size_t i = 0; i < std::min(threads.size(), kGpuThreadsShown); ++i) {
-    const GpuCalls& calls = *threads[i];
+  write_title(page, "Threads and their GPU calls");
+  write_some(page, threads, kGpuThreadsShown, [&](const GpuCalls* thread) {
+    const GpuCalls& calls = *thread;
     const GpuCall& call = calls.recent.back();
     const bool runs = calls.process->ending.how == Ending::How::Running;
     const std::string_view in = runs ? "is in" : "was last seen in";
@@ -146,8 +138,7 @@ void write_threads_in_calls(Page& page, const GpuUse& gpu) {
                                             : "is in no call; its last was " + call.function;
     page.paragraph(2, fmt::format("{} {}, called in {}.", capitalized(who(calls.thread, *calls.process, gpu)),
                                   state, describe_caller(page, call)));
-  }
-  write_omitted(page, 2, threads.size(), kGpuThreadsShown);
+  });
 }
 
 void write_call(Page& page, const GpuCall& call) {
@@ -182,10 +173,9 @@ void write_gpu_context(Page& page, const GpuContext& gpu) {
   page.gap();
   page.line(2, {{"The largest holders", Style::Strong}, {" at that moment:"}});
   for (const Holder& holder : gpu.holders) {
-    page.line(
-        4,
-        {{amount(holder.bytes, holder.blocks), Style::Strong},
-         {fmt::format(" from {} in {}", holder.event.function, describe_site(page, *holder.event.stack))}});
+    page.line(4, {{amount(holder.bytes, holder.blocks), Style::Strong},
+                  {fmt::format(" from {} in {}", holder.event.function,
+                               describe_site(page.display(), *holder.event.stack))}});
   }
 }
 
@@ -194,8 +184,8 @@ void write_gpu(Page& page, const Report& report) {
   write_memory(page, gpu);
   write_functions(page, gpu);
   write_launch_rate(page, gpu);
-  write_pauses(page, gpu, gpu.longest_waits, {"Longest waits in a GPU call", Style::Strong}, "in");
-  write_pauses(page, gpu, gpu.longest_gaps, {"Longest gaps between GPU calls", Style::Strong}, "before");
+  write_pauses(page, gpu, gpu.longest_waits, "Longest waits in a GPU call", "in");
+  write_pauses(page, gpu, gpu.longest_gaps, "Longest gaps between GPU calls", "before");
   write_threads_in_calls(page, gpu);
 }
 

@@ -35,22 +35,17 @@ void write_suppressions(Page& page, const Hidden& hidden) {
     if (use.count > 0) used.push_back(&use);
   }
   std::stable_sort(used.begin(), used.end(), [](auto* a, auto* b) { return a->count > b->count; });
-  page.gap();
-  page.line(0, {{"Suppressed", Style::Strong},
-                {fmt::format(" (entries that matched: {} of {})", with_commas(used.size()),
-                             with_commas(hidden.suppressions.size())),
-                 Style::Faint}});
-  const size_t limit = page.room_for(kSuppressionsShown);
-  for (size_t i = 0; i < std::min(used.size(), limit); ++i) {
-    const auto& [entry, findings, count, leaked_bytes] = *used[i];
-    const std::string amount = entry.is_for_leaks()
-                                   ? fmt::format("{} in {}", byte_size(leaked_bytes), counted(count, "block"))
-                                   : counted(count, "time");
+  write_title(page, "Suppressed",
+              fmt::format(" (entries that matched: {} of {})", with_commas(used.size()),
+                          with_commas(hidden.suppressions.size())));
+  write_some(page, used, page.room_for(kSuppressionsShown), [&](const SuppressionUse* use) {
+    const auto& [entry, findings, count, leaked_bytes] = *use;
+    const std::string amount =
+        entry.is_for_leaks() ? bytes_in_blocks(leaked_bytes, count) : counted(count, "time");
     page.line(2, {{fmt::format("{}, {}", counted(findings, "finding"), amount), Style::Strong},
                   {": " + entry.name},
-                  {fmt::format("  {}:{}", page.short_path(entry.file), entry.line), Style::Place}});
-  }
-  write_omitted(page, 2, used.size(), limit);
+                  {fmt::format("  {}:{}", page.display().short_path(entry.file), entry.line), Style::Place}});
+  });
 }
 
 }  // namespace whofreed::report

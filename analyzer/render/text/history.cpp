@@ -24,7 +24,7 @@ void write_life_event(Page& page, size_t indent, const Process& process, std::st
              {verb, Style::Strong},
              {fmt::format(" {} by {}{}", call.function.empty() ? "an unknown function" : call.function,
                           describe(call.thread, process),
-                          with_stack ? ":" : " in " + describe_site(page, *call.stack))}});
+                          with_stack ? ":" : " in " + describe_site(page.display(), *call.stack))}});
   if (with_stack) page.stack(*call.stack, kOwnFramesOfLife);
 }
 
@@ -115,14 +115,13 @@ void write_history(Page& page, const History& history) {
   page.gap();
   page.table(fmt::format("History ({}{})", is_trimmed ? "the last " : "", counted(events, "event")),
              {{history.processes.size() > 1 ? "peak of a process" : "peak", 19}, {"after", 12}});
-  const std::vector<AllocatorMemory>& allocators = history.memory->allocators;
+
   const uint64_t start = history.processes.front().process->record.started_at;
-  const size_t rows = std::min(allocators.size(), page.room_for(kPeakRows));
-  for (const AllocatorMemory& allocator : std::span(allocators).first(rows)) {
-    page.row(2, allocator.name,
-             {byte_size(allocator.peak_bytes), duration(std::max(allocator.peak_at, start) - start)});
-  }
-  write_omitted(page, 2, allocators.size(), rows);
+  write_some(
+      page, history.memory->allocators, page.room_for(kPeakRows), [&](const AllocatorMemory& allocator) {
+        page.row(2, allocator.name,
+                 {byte_size(allocator.peak_bytes), duration(std::max(allocator.peak_at, start) - start)});
+      });
 }
 
 }  // namespace whofreed::report

@@ -31,7 +31,7 @@ void write_end(Page& page, const RankEnd& end, const Report& report) {
   const bool shows_stack = end.call && link.empty() && end.blame == Blame::FirstFailure;
   std::string text = summary_of(end) + link;
   if (end.call && link.empty() && !shows_stack)
-    text += fmt::format(" The call was made in {}.", describe_site(page, *end.call->stack));
+    text += fmt::format(" The call was made in {}.", describe_site(page.display(), *end.call->stack));
   page.paragraph(2, text, lead_of(end.blame));
   if (shows_stack) page.stack(*end.call->stack, kFramesOfLastCall);
 }
@@ -46,11 +46,9 @@ std::string extent_of(const Job& job) {
 void write_job(Page& page, const Job& job, const Report& report) {
   // A single task of a scheduler is an ordinary program.
   if (job.size == 1 && !job.ends.front().process->uses_mpi()) return;
-  page.gap();
-  page.line(0, {{"Ranks", Style::Strong}, {extent_of(job), Style::Faint}});
-  const size_t limit = page.room_for(kEndsShown);
-  for (size_t i = 0; i < std::min(job.ends.size(), limit); ++i) write_end(page, job.ends[i], report);
-  write_omitted(page, 2, job.ends.size(), limit);
+  write_title(page, "Ranks", extent_of(job));
+  write_some(page, job.ends, page.room_for(kEndsShown),
+             [&](const RankEnd& end) { write_end(page, end, report); });
   if (!job.missing.empty())
     page.paragraph(2, capitalized(describe(job.missing)) + '.', {"Missing: ", Style::Warning});
   if (!job.not_chosen.empty())
@@ -60,9 +58,7 @@ void write_job(Page& page, const Job& job, const Report& report) {
 }  // namespace
 
 void write_jobs(Page& page, const Report& report) {
-  const std::vector<Job>& jobs = report.jobs();
-  for (size_t i = 0; i < std::min(jobs.size(), kJobsShown); ++i) write_job(page, jobs[i], report);
-  write_omitted(page, 2, jobs.size(), kJobsShown);
+  write_some(page, report.jobs(), kJobsShown, [&](const Job& job) { write_job(page, job, report); });
   for (const Launch& launch : report.trace().launches) {
     if (launch.is_launcher && !launch.ending.is_success())
       page.paragraph(2, fmt::format("The launcher was {}: {}.", describe(launch), describe(launch.ending)));

@@ -33,15 +33,12 @@ std::string occasion_of(const LiveMemory& memory) {
 void write_live_rows(Page& page, std::string_view title, const std::vector<LiveBlocks>& rows) {
   if (rows.empty()) return;
   page.table(title, {{"live", 12}, {"blocks", 13}, {"since previous", 16}, {"since first", 14}});
-  const size_t limit = page.room_for(kLiveRowsShown);
-  for (size_t i = 0; i < std::min(rows.size(), limit); ++i) {
-    const LiveBlocks& row = rows[i];
+  write_some(page, rows, page.room_for(kLiveRowsShown), [&](const LiveBlocks& row) {
     const std::string pool = row.allocator == "heap" ? "" : fmt::format(" ({})", row.allocator);
-    page.row(2, row.alloc ? describe_site(page, *row.alloc->stack) + pool : row.allocator,
+    page.row(2, row.alloc ? describe_site(page.display(), *row.alloc->stack) + pool : row.allocator,
              {byte_size(row.latest.bytes), with_commas(row.latest.blocks), difference(row.since_previous()),
               difference(row.since_first())});
-  }
-  write_omitted(page, 2, rows.size(), limit);
+  });
 }
 
 void write_growth(Page& page, const LiveMemory& memory) {
@@ -55,25 +52,22 @@ void write_growth(Page& page, const LiveMemory& memory) {
   std::stable_sort(grown.begin(), grown.end(), [&](auto* a, auto* b) { return growth(a) > growth(b); });
   page.gap();
   page.line(0, {{"What grew", Style::Strong}, {grown.empty() ? ": no site" : ""}});
-  const size_t limit = page.room_for(kGrowingSitesShown);
-  for (size_t i = 0; i < std::min(grown.size(), limit); ++i) {
-    const LiveBlocks& site = *grown[i];
+  write_some(page, grown, page.room_for(kGrowingSitesShown), [&](const LiveBlocks* grower) {
+    const LiveBlocks& site = *grower;
     page.line(2, {{difference(site.since_first()), Style::Strong},
                   {fmt::format(" since the first snapshot, {} since the previous; rose {}. {} from {}:",
                                difference(site.since_previous()), counted(site.rises, "time"),
                                site.allocator == "heap" ? "Blocks" : "Blocks of " + site.allocator,
                                site.alloc->function)}});
     page.stack(*site.alloc->stack, kOwnFramesOfGrowth);
-  }
-  write_omitted(page, 2, grown.size(), limit);
+  });
 }
 
 }  // namespace
 
 void write_live_memory(Page& page, const LiveMemory& memory) {
   if (memory.processes == 0) return;
-  page.gap();
-  page.line(0, {{"Live memory", Style::Strong}, {occasion_of(memory), Style::Faint}});
+  write_title(page, "Live memory", occasion_of(memory));
   write_live_rows(page, "By allocator", memory.allocators);
   write_live_rows(page, "By site", memory.sites);
   if (memory.snapshots.taken > 1) write_growth(page, memory);

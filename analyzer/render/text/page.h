@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analyzer/render/formats.h"
+#include "analyzer/output.h"
 #include "analyzer/symbols/frame.h"
 
 namespace whofreed::report {
@@ -45,10 +45,10 @@ class Page {
   virtual void stack(const Stack& stack, size_t own_limit) = 0;
   // How many items of a list fit, if a terminal takes `few`.
   [[nodiscard]] virtual size_t room_for(size_t few) const = 0;
+  // Whether more would go unread.
+  [[nodiscard]] virtual bool is_full() const { return false; }
 
-  // Relative to the current folder, if it lies below it.
-  [[nodiscard]] std::string_view short_path(std::string_view path) const;
-  [[nodiscard]] const std::string& current_folder() const { return display_.current_folder; }
+  [[nodiscard]] const Display& display() const { return display_; }
 
  private:
   const Display& display_;

@@ -18,8 +18,7 @@ std::string calls_of(const PoolUse& pool) {
   for (const PoolRole role : {PoolRole::Alloc, PoolRole::Free, PoolRole::Realloc, PoolRole::Reset}) {
     if (pool.calls(role) > 0) counts.push_back(counted(pool.calls(role), name(role)));
   }
-  if (!counts.empty())
-    return fmt::format("{} ({})", counted(pool.calls(), "call"), join_some(counts, counts.size()));
+  if (!counts.empty()) return fmt::format("{} ({})", counted(pool.calls(), "call"), join_some(counts));
   const bool unmatched = std::all_of(pool.functions.begin(), pool.functions.end(),
                                      [](const FunctionUse& each) { return each.state == HookState::Wanted; });
   return unmatched ? "the description matched nothing" : "no calls were seen";
@@ -61,12 +60,12 @@ std::vector<std::string> remarks_on(const PoolUse& pool) {
 
 void write_pools(Page& page, const Report& report) {
   if (report.pools().empty()) return;
-  page.gap();
-  page.line(0, {{"Pools", Style::Strong}});
+  write_title(page, "Pools");
   for (const PoolUse& pool : report.pools()) {
     page.line(kPoolIndent,
               {{pool.name, Style::Strong},
-               {pool.origin.empty() ? "" : fmt::format(" ({})", page.short_path(pool.origin)), Style::Faint},
+               {pool.origin.empty() ? "" : fmt::format(" ({})", page.display().short_path(pool.origin)),
+                Style::Faint},
                {": "},
                {calls_of(pool), pool.calls() > 0 ? Style::Plain : Style::Warning}});
     write_list(page, 2 * kPoolIndent, remarks_on(pool));

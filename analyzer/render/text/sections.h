@@ -2,24 +2,25 @@
 #pragma once
 
 #include "analyzer/render/text/page.h"
+#include "analyzer/render/text/stack.h"
 #include "analyzer/report.h"
 
 namespace whofreed::report {
 
-// As lines: the first `own_limit` own frames and the calls that they made, and a sum of the rest.
-void write_stack(Page& page, const Stack& stack, size_t own_limit);
-
-// "src/parse.cpp:12", or "libz.so.1+0x12f4" without debug information.
-std::string place(const Page& page, const Frame& frame);
-
-// "parse(char const*) at src/parse.cpp:12": the frame that the stack's call is down to.
-std::string describe_site(const Page& page, const Stack& stack);
-
+// Begins a section.
+void write_title(Page& page, std::string_view title, std::string_view remark = {});
 // Shows the first few, and counts the rest.
 void write_list(Page& page, size_t indent, const std::vector<std::string>& sentences);
 
 // "... and 3 more", if `total` is above `shown`.
 void write_omitted(Page& page, size_t indent, size_t total, size_t shown);
+
+// Calls write(item) for each of the first `limit` items, and counts the rest.
+template <typename Items, typename Write>
+void write_some(Page& page, const Items& items, size_t limit, Write write) {
+  for (size_t i = 0; i < items.size() && i < limit; ++i) write(items[i]);
+  write_omitted(page, 2, items.size(), limit);
+}
 
 void write_verdict(Page& page, const Report& report);
 

@@ -4,14 +4,12 @@
 
 #include "analyzer/findings/bug_key.h"
 #include "analyzer/prose.h"
-#include "analyzer/render/text/sections.h"
+#include "analyzer/render/text/stack.h"
 #include "analyzer/symbols/names.h"
 #include "analyzer/symbols/origin.h"
 
 namespace whofreed::report {
 namespace {
-
-using Frames = std::span<const Frame* const>;
 
 constexpr size_t kStackIndent = 4;
 constexpr size_t kOwnNameLimit = 80;
@@ -23,25 +21,53 @@ std::string module_place(const Frame& frame) {
   return fmt::format("{}+{:#x}", base_name(frame.module), frame.offset);
 }
 
-std::string name_of(const Frame& frame, size_t limit) {
-  return frame.function.empty() ? "??" : shortened(frame.function, limit);
+template <typename Test>
+size_t leading(std::span<const Frame* const> frames, Test test) {
+  return static_cast<size_t>(std::find_if_not(frames.begin(), frames.end(), test) - frames.begin());
 }
 
-void write_own_frame(Page& page, const Frame& frame, size_t repeats) {
+}  // namespace
+
+std::string place(const Display& display, const Frame& frame) {
+  if (frame.line <= 0) return module_place(frame);
+  return fmt::format("{}:{}",
+                     frame.origin == Origin::User ? display.short_path(frame.file) : base_name(frame.file),
+                     frame.line);
+}
+
+std::string describe_site(const Display& display, const Stack& stack) {
+  const Frame* frame = site_frame(stack);
+  if (frame == nullptr) return "an unknown place";
+  if (frame->function.empty()) return place(display, *frame);
+  return fmt::format("{} at {}", clipped(frame->bare_function, kLibraryNameLimit), place(display, *frame));
+}
+
+std::string describe_site(const Display& display, const Event* event) {
+  return event != nullptr ? describe_site(display, *event->stack) : describe_site(display, Stack{});
+}
+
+const std::string& StackWriter::name_of(const Frame& frame, size_t limit) {
+  const auto [entry, is_new] = names_.try_emplace({&frame, limit}, "??");
+  if (is_new && !frame.function.empty()) entry->second = shortened(frame.function, limit);
+  return entry->second;
+}
+
+void StackWriter::write_own_frame(const Frame& frame, size_t repeats) {
   const std::string remark = repeats > 1 ? fmt::format("  ({} times)", with_commas(repeats)) : "";
-  page.line(kStackIndent - 2, {{"> "},
-                               {name_of(frame, kOwnNameLimit), Style::Strong},
-                               {"  "},
-                               {place(page, frame), Style::Place},
-                               {remark, Style::Faint}});
+  page_.line(kStackIndent - 2, {{"> "},
+                                {name_of(frame, kOwnNameLimit), Style::Strong},
+                                {"  "},
+                                {place(page_.display(), frame), Style::Place},
+                                {remark, Style::Faint}});
 }
 
-void write_library_frame(Page& page, const Frame& frame) {
-  page.line(kStackIndent,
-            {{fmt::format("{}  {}", name_of(frame, kLibraryNameLimit), place(page, frame)), Style::Faint}});
+void StackWriter::write_library_frame(const Frame& frame) {
+  page_.line(kStackIndent,
+             {{fmt::format("{}  {}", name_of(frame, kLibraryNameLimit), place(page_.display(), frame)),
+               Style::Faint}});
 }
 
-void write_skipped(Page& page, Frames frames) {
+void StackWriter::write_skipped(Frames frames) {
   std::vector<std::string> libraries;
   for (const Frame* frame : frames) {
     std::string library(base_name(frame->module));
@@ -50,61 +76,47 @@ void write_skipped(Page& page, Frames frames) {
     if (library.empty()) library = "generated code";
     if (std::count(libraries.begin(), libraries.end(), library) == 0) libraries.push_back(library);
   }
-  page.line(
+  page_.line(
       kStackIndent,
       {{fmt::format("... {} in {}", counted(frames.size(), "frame"), join_some(libraries, kLibrariesNamed)),
         Style::Faint}});
 }
 
 // Of a run of library frames, the one that matters is the outermost: the call that the user's code made.
-void write_library_run(Page& page, Frames frames) {
+void StackWriter::write_library_run(Frames frames) {
   if (frames.size() > 2) {
-    write_skipped(page, frames.first(frames.size() - 1));
+    write_skipped(frames.first(frames.size() - 1));
     frames = frames.last(1);
   }
-  for (const Frame* frame : frames) write_library_frame(page, *frame);
-}
-
-template <typename Test>
-size_t leading(Frames frames, Test test) {
-  return static_cast<size_t>(std::find_if_not(frames.begin(), frames.end(), test) - frames.begin());
+  for (const Frame* frame : frames) write_library_frame(*frame);
 }
 
 // Sums up the frames that were not shown. What only starts a process or thread says nothing.
-void write_callers(Page& page, const Stack& stack, Frames rest) {
+void StackWriter::write_callers(const Stack& stack, Frames rest) {
   const size_t before_exit = leading(rest, [](const Frame* frame) { return frame->function != "exit"; });
   const size_t runtime = leading(rest, [](const Frame* frame) { return frame->origin == Origin::Runtime; });
   if (before_exit < rest.size()) {
-    write_library_run(page, rest.first(before_exit + 1));
+    write_library_run(rest.first(before_exit + 1));
   } else if (runtime < rest.size()) {
-    write_skipped(page, rest);
+    write_skipped(rest);
   } else if (stack.truncated && rest.empty() && stack.frames.back()->function != "main") {
-    page.line(kStackIndent, {{"... outer frames were not kept", Style::Faint}});
+    page_.line(kStackIndent, {{"... outer frames were not kept", Style::Faint}});
   }
 }
 
-void write_runtime_stack(Page& page, const Stack& stack, size_t limit) {
+void StackWriter::write_runtime_stack(const Stack& stack, size_t limit) {
   const Frames frames = stack.frames;
-  for (const Frame* frame : frames.first(std::min(limit, frames.size()))) write_library_frame(page, *frame);
-  if (frames.size() > limit) write_skipped(page, frames.subspan(limit));
+  for (const Frame* frame : frames.first(std::min(limit, frames.size()))) write_library_frame(*frame);
+  if (frames.size() > limit) write_skipped(frames.subspan(limit));
   if (!stack.truncated) {
-    page.line(kStackIndent,
-              {{"(a function of the program that ended in this call may have left no frame)", Style::Faint}});
+    page_.line(kStackIndent, {{"(a function of the program that ended in this call may have left no frame)",
+                               Style::Faint}});
   }
 }
 
-}  // namespace
-
-std::string place(const Page& page, const Frame& frame) {
-  if (frame.line <= 0) return module_place(frame);
-  return fmt::format("{}:{}",
-                     frame.origin == Origin::User ? page.short_path(frame.file) : base_name(frame.file),
-                     frame.line);
-}
-
-void write_stack(Page& page, const Stack& stack, size_t own_limit) {
-  if (stack.frames.empty()) return page.line(kStackIndent, {{"no stack was recorded", Style::Faint}});
-  if (stack.focus == Origin::Runtime) return write_runtime_stack(page, stack, own_limit);
+void StackWriter::write(const Stack& stack, size_t own_limit) {
+  if (stack.frames.empty()) return page_.line(kStackIndent, {{"no stack was recorded", Style::Faint}});
+  if (stack.focus == Origin::Runtime) return write_runtime_stack(stack, own_limit);
   const auto is_library = [&](const Frame* frame) { return !stack.owns(*frame); };
   const Frame* site = site_frame(stack);
   Frames rest = stack.frames;
@@ -115,7 +127,7 @@ void write_stack(Page& page, const Stack& stack, size_t own_limit) {
   for (size_t shown = 0; shown < own_limit; ++shown) {
     const size_t run = leading(rest, is_library);
     if (run == rest.size()) break;
-    write_library_run(page, rest.first(run));
+    write_library_run(rest.first(run));
     rest = rest.subspan(run);
 
     const Frame& frame = *rest.front();
@@ -123,20 +135,13 @@ void write_stack(Page& page, const Stack& stack, size_t own_limit) {
       return next == &frame ||
              (next->line > 0 && next->line == frame.line && next->function == frame.function);
     });
-    write_own_frame(page, frame, repeats);
+    write_own_frame(frame, repeats);
     if ((shown == 0 || &frame == site) && !frame.source.empty()) {
-      page.line(kStackIndent, {{fmt::format("{:>6} | ", frame.line), Style::Faint}, {frame.source}});
+      page_.line(kStackIndent, {{fmt::format("{:>6} | ", frame.line), Style::Faint}, {frame.source}});
     }
     rest = rest.subspan(repeats);
   }
-  write_callers(page, stack, rest);
-}
-
-std::string describe_site(const Page& page, const Stack& stack) {
-  const Frame* frame = site_frame(stack);
-  if (frame == nullptr) return "an unknown place";
-  if (frame->function.empty()) return place(page, *frame);
-  return fmt::format("{} at {}", clipped(frame->bare_function, kLibraryNameLimit), place(page, *frame));
+  write_callers(stack, rest);
 }
 
 }  // namespace whofreed::report

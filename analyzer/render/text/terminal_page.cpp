@@ -7,7 +7,6 @@
 
 #include "analyzer/findings/vocabulary.h"
 #include "analyzer/prose.h"
-#include "analyzer/render/text/sections.h"
 
 namespace whofreed::report {
 namespace {
@@ -26,16 +25,17 @@ size_t line_end(std::string_view text, size_t width) {
 }  // namespace
 
 void TerminalPage::line(size_t indent, std::initializer_list<Span> spans) {
-  text_.append(indent, ' ');
+  out_ << std::string(indent, ' ');
   for (const Span& span : spans) {
-    if (colour_ && span.style != Style::Plain && !span.text.empty()) {
+    if (display().colour && span.style != Style::Plain && !span.text.empty()) {
       const std::string_view code = pick(span.style, {"", "1", "2", "1;31", "1;33", "1;36", "1;32", "36"});
-      text_ += fmt::format("\x1b[{}m{}\x1b[0m", code, printable(span.text));
+      out_ << "\x1b[" << code << "m" << printable(span.text) << "\x1b[0m";
     } else {
-      text_ += printable(span.text);
+      out_ << printable(span.text);
     }
   }
-  text_ += '\n';
+  out_ << "\n";
+  follows_line_ = true;
 }
 
 void TerminalPage::paragraph(size_t indent, std::string_view text, Span lead) {
@@ -49,7 +49,7 @@ void TerminalPage::paragraph(size_t indent, std::string_view text, Span lead) {
 }
 
 void TerminalPage::gap() {
-  if (!text_.empty() && !text_.ends_with("\n\n")) text_ += '\n';
+  if (std::exchange(follows_line_, false)) out_ << "\n";
 }
 
 void TerminalPage::table(std::string_view title, std::initializer_list<Column> columns) {
@@ -79,7 +79,5 @@ void TerminalPage::bar(std::string_view label, double share, std::string_view va
            {fmt::format("{:>15}", value)},
            {fmt::format("{:>22}", remark), Style::Faint}});
 }
-
-void TerminalPage::stack(const Stack& stack, size_t own_limit) { write_stack(*this, stack, own_limit); }
 
 }  // namespace whofreed::report

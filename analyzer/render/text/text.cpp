@@ -3,6 +3,7 @@
 #include "analyzer/findings/vocabulary.h"
 #include "analyzer/jobs/explain.h"
 #include "analyzer/prose.h"
+#include "analyzer/render/formats.h"
 #include "analyzer/render/text/history.h"
 #include "analyzer/render/text/sections.h"
 #include "analyzer/render/text/terminal_page.h"
@@ -90,6 +91,11 @@ void write_verdict(Page& page, const Report& report) {
   write_choices(page, report);
 }
 
+void write_title(Page& page, std::string_view title, std::string_view remark) {
+  page.gap();
+  page.line(0, {{title, Style::Strong}, {remark, Style::Faint}});
+}
+
 void write_list(Page& page, size_t indent, const std::vector<std::string>& sentences) {
   const size_t limit = page.room_for(kListLimit);
   for (size_t i = 0; i < std::min(sentences.size(), limit); ++i) page.paragraph(indent, sentences[i], {"- "});
@@ -114,13 +120,12 @@ void write_background(Page& page, const Report& report) {
   write_section(page, {"Not watched", Style::Strong}, report.coverage().not_watched);
 }
 
-std::string render_text(const Report& report, const Display& display) {
-  TerminalPage page(display);
+void render_text(const Report& report, const Display& display, Output& out) {
+  TerminalPage page(display, out);
   write_verdict(page, report);
   write_jobs(page, report);
   write_findings(page, report);
   write_background(page, report);
-  return page.text();
 }
 
 }  // namespace whofreed::report

@@ -14,9 +14,15 @@ class Grouping : public WithFindings {
     return add(Kind::DoubleFree, {{Role::BadFree, again}, {Role::Free, first}, {Role::Alloc, alloc}});
   }
 
+  std::vector<Finding> grouped() {
+    std::vector<Finding> occurrences = findings_;
+    number_bugs(occurrences);
+    return group_findings(std::move(occurrences));
+  }
+
   std::vector<uint64_t> counts() {
     std::vector<uint64_t> counts;
-    for (const Finding& bug : group_findings(findings_)) counts.push_back(bug.count);
+    for (const Finding& bug : grouped()) counts.push_back(bug.count);
     return counts;
   }
 };
@@ -97,6 +103,15 @@ TEST_F(Grouping, AStrippedStaticRuntimeDoesNotMergeItsCallers) {
   EXPECT_THAT(counts(), ElementsAre(1, 1));
 }
 
+TEST_F(Grouping, BugsComeInTheOrderInWhichTheyFirstHappened) {
+  for (const uint64_t time : {7, 3, 9, 1, 8, 2, 6, 4, 5, 10})
+    add(Kind::Overflow, {{Role::Alloc, "main:" + std::to_string(10 - time / 3)}}).facts.time = time;
+  std::vector<uint64_t> times;
+  for (const Finding& bug : grouped()) times.push_back(bug.facts.time);
+  EXPECT_THAT(times, ElementsAre(1, 3, 6, 9));
+  EXPECT_THAT(counts(), ElementsAre(2, 3, 3, 2));
+}
+
 TEST_F(Grouping, ProcessesShareABugAndTheEarliestStandsForIt) {
   const Process other;
   double_free("main:3", "main:2", "main:1").facts.time = 2;
@@ -104,7 +119,7 @@ TEST_F(Grouping, ProcessesShareABugAndTheEarliestStandsForIt) {
   earlier.process = &other;
   earlier.processes = {&other};
   earlier.count = 4;
-  const std::vector<Finding> bugs = group_findings(findings_);
+  const std::vector<Finding> bugs = grouped();
   ASSERT_THAT(counts(), ElementsAre(5));
   EXPECT_EQ(bugs[0].process, &other);
   EXPECT_EQ(bugs[0].processes.size(), 2U);

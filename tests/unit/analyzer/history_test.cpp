@@ -49,8 +49,9 @@ class Histories : public WithJson {
   // "SIZE FATE ALLOCATING-THREAD" for each.
   std::vector<std::string> lives_of(uint64_t address, size_t last = 0) {
     const Trace trace = load_trace({folder_}, {});
-    const auto answer =
-        nlohmann::json::parse(Lookup(trace, choose_processes(trace, {}), address, last, {}).json());
+    Output out;
+    Lookup(trace, choose_processes(trace, {}), address, last, {}).write_json(out);
+    const auto answer = nlohmann::json::parse(out.text());
     std::vector<std::string> lives;
     for (const auto& process : answer.at("processes")) {
       for (const auto& life : process.at("lives")) {

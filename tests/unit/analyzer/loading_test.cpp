@@ -41,7 +41,11 @@ bool renders(std::string_view bytes) {
   Trace trace;
   if (contents.process) trace.processes.push_back(std::move(*contents.process));
   const Report report(std::move(trace), {});
-  return render_text(report, {}).starts_with("whofreed: ") && render_json(report, {}).ends_with("}\n");
+  Output text;
+  Output json;
+  render_text(report, {}, text);
+  render_json(report, {}, json);
+  return text.text().starts_with("whofreed: ") && json.text().ends_with("}\n");
 }
 
 TEST_F(Loading, ReadsAPreallocatedFileOnceHoweverOftenItIsNamed) {

@@ -35,6 +35,15 @@ TEST_F(Ranking, HandoffsGoFromTiedOverUnusualToSteady) {
   EXPECT_EQ(findings_[3].standing, Standing::Steady);
 }
 
+TEST_F(Ranking, AHandoffListsTheFirstErrorsOfItsSiteAndCountsTheRest) {
+  handoff("job:1", "finish:1");
+  for (int line = 1; line <= 130; ++line)
+    add(Kind::DoubleFree, {{Role::BadFree, "drop:" + std::to_string(line)}, {Role::Alloc, "job:1"}});
+  rank_findings(findings_);
+  EXPECT_THAT(findings_.back().related, testing::AllOf(testing::SizeIs(100), testing::Contains(0)));
+  EXPECT_EQ(findings_.back().unlisted_errors, 30U);
+}
+
 TEST_F(Ranking, ACrashFollowsAndCitesTheDamageInItsProcess) {
   const Process other;
   add(Kind::Crash, {{Role::Call, "main:9"}});

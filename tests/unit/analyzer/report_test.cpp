@@ -80,7 +80,9 @@ TEST_F(Reports, HostileNamesStayText) {
 TEST_F(Reports, ColourIsOnlyForADisplayThatWantsIt) {
   write("a.wft", clean_trace().double_free().bytes());
   const Report made(load_trace({folder_}, {}), {});
-  EXPECT_THAT(render_text(made, {.colour = true}), HasSubstr("\x1b[1;31m1 error\x1b[0m"));
+  Output coloured;
+  render_text(made, {.colour = true}, coloured);
+  EXPECT_THAT(coloured.text(), HasSubstr("\x1b[1;31m1 error\x1b[0m"));
   EXPECT_THAT(report(), Not(HasSubstr("\x1b")));
 }
 

@@ -13,15 +13,15 @@ using testing::HasSubstr;
 using testing::Not;
 
 TEST(NearNames, CoverTheUsualSlips) {
-  const auto nearest = [](const char* wanted) {
-    return report::near_names(wanted, {"/absent", kFull}).at(0);
-  };
+  report::NameSearch names(kFull);
+  const auto nearest = [&](const char* wanted) { return report::nearest_of(names.near(wanted)).at(0); };
   EXPECT_EQ(nearest("frame_gte"), "frame_get");
   EXPECT_EQ(nearest("engine::arena::Take"), "engine::Arena::take");
   EXPECT_EQ(nearest("Arena::give"), "engine::Arena::give");
   EXPECT_EQ(nearest("acquire"), "ring_acquire");
   EXPECT_EQ(nearest("_ZN6engine5Arena4loneEm"), "_ZN6engine5Arena4loneEmi");
-  EXPECT_THAT(report::near_names("nothing_like_it", {kFull}), testing::IsEmpty());
+  EXPECT_THAT(names.near("nothing_like_it"), testing::IsEmpty());
+  EXPECT_THAT(report::NameSearch("/absent").near("frame_get"), testing::IsEmpty());
 }
 
 TEST(Draft, IsValidAndMatchesItsBinary) {

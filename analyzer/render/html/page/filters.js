@@ -1,6 +1,6 @@
 // The controls that choose among the findings.
 
-const threadNames = new Map(data.threads.list.map(({id, name}) => [id, text(name)]));
+const threadNames = new Map(data.threads.map(({id, name}) => [id, text(name)]));
 
 // [first, last] pairs for "0,4-7"; null if it is no such list. A range that is still being typed is open.
 function parseRanks(list) {

@@ -14,7 +14,7 @@ const threadTitle = (id) =>
 // Those with errors, and then those that pass on most blocks.
 function shownThreads() {
   const weights = new Map();
-  for (const site of data.threads.sites) {
+  for (const site of data.site_pairs) {
     for (const [owner, freer, count] of site.pairs) {
       for (const id of [owner, freer])
         weights.set(id, (weights.get(id) ?? 0) + count + (isError(site) ? 2 ** 48 : 0));
@@ -33,7 +33,7 @@ function matrixCells(ids) {
   const cells =
     ids.map((owner) => ids.map((freer) => ({owner, freer, sites: new Map(), handoffs: 0, errors: 0})));
   const placeOf = (id) => ids.indexOf(ids.includes(id) ? id : OTHER_THREADS);
-  for (const site of data.threads.sites) {
+  for (const site of data.site_pairs) {
     for (const [owner, freer, count] of site.pairs) {
       const cell = cells[placeOf(owner)][placeOf(freer)];
       if (isHandoff(site)) cell.handoffs += count;
@@ -82,7 +82,7 @@ function moveInMatrix(event) {
 
 function matrixCell(cell, most, open) {
   const ownFrees =
-    cell.owner === cell.freer && data.threads.list.find(({id}) => id === cell.owner)?.own_frees;
+    cell.owner === cell.freer && data.threads.find(({id}) => id === cell.owner)?.own_frees;
   const count = cell.handoffs || ownFrees || 0;
   const content = [
     count > 0 && compact(count),
