@@ -1,9 +1,9 @@
 #include "analyzer/gpu/architecture.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "analyzer/prose.h"
+#include "common/scanning.h"
 
 namespace whofreed::report {
 namespace {
@@ -12,8 +12,8 @@ namespace {
 std::pair<unsigned, std::string_view> capability(std::string_view name) {
   name.remove_prefix(name.find('_') + 1);
   unsigned number = 0;
-  const char* end = std::from_chars(name.data(), name.data() + name.size(), number).ptr;
-  return {number, name.substr(static_cast<size_t>(end - name.data()))};
+  consume_number(name, number);
+  return {number, name};
 }
 
 // Machine code runs on later minor versions, and PTX on all later devices. The suffix "a" ties either to one

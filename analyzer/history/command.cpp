@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <memory>
 
 #include "analyzer/ci/choose.h"
@@ -15,6 +14,7 @@
 #include "analyzer/timeline/timeline.h"
 #include "analyzer/trace/load.h"
 #include "analyzer/trace_options.h"
+#include "common/scanning.h"
 
 namespace whofreed {
 namespace {
@@ -36,10 +36,10 @@ std::vector<const report::Process*> chosen_in(const report::Trace& trace, const 
 }
 
 uint64_t parse_address(const std::string& text) {
-  const char* digits = text.data() + (report::starts_with_any(text, {"0x", "0X"}) ? 2 : 0);
+  const std::string_view digits =
+      std::string_view(text).substr(report::starts_with_any(text, {"0x", "0X"}) ? 2 : 0);
   uint64_t address = 0;
-  const auto [end, error] = std::from_chars(digits, text.data() + text.size(), address, 16);
-  if (error != std::errc() || end != text.data() + text.size())
+  if (!parse_number(digits, address, 16))
     throw std::runtime_error("'" + text +
                              "' is not an address; write it in hexadecimal, as in 0x7f3a10002a40");
   return address;

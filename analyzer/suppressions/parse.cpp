@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 #include <strings.h>
 
-#include <charconv>
 #include <span>
 #include <stdexcept>
 
@@ -9,11 +8,11 @@
 #include "analyzer/prose.h"
 #include "analyzer/suppressions/suppression.h"
 #include "common/pools/text.h"
+#include "common/scanning.h"
 
 namespace whofreed::report {
 namespace {
 
-using pools::consume;
 using pools::quote;
 using pools::split;
 using pools::suggestion;
@@ -179,8 +178,7 @@ class Parser {
     const size_t colon = pattern.rfind(':');
     Location source{Location::By::Source, glob_of(pattern.substr(0, colon))};
     if (colon == std::string_view::npos) return source;
-    const auto [end, error] = std::from_chars(pattern.begin() + colon + 1, pattern.end(), source.line);
-    if (error != std::errc{} || end != pattern.end() || source.line <= 0)
+    if (!parse_number(pattern.substr(colon + 1), source.line) || source.line <= 0)
       fail(fmt::format("expected src:FILE or src:FILE:LINE, not {}", quote(text)));
     return source;
   }

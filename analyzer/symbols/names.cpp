@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "analyzer/prose.h"
+#include "common/pools/names.h"
 
 namespace whofreed::report {
 namespace {
@@ -104,13 +105,7 @@ std::string demangle(std::string_view symbol) {
   }
   // OpenMP's outlined regions are functions of their own; other suffixes only mark copies and parts.
   if (!contains(symbol, "omp_") && !symbol.starts_with('.')) symbol = symbol.substr(0, symbol.find('.'));
-  constexpr std::string_view kFortranModule = "_MOD_";
-  if (const size_t at = symbol.find(kFortranModule, 2); at != kNone && symbol.starts_with("__")) {
-    return std::string(symbol.substr(2, at - 2))
-        .append("::")
-        .append(symbol.substr(at + kFortranModule.size()));
-  }
-  return std::string(symbol);
+  return pools::source_name_of(symbol).name;
 }
 
 std::string bare_name(std::string_view function) {

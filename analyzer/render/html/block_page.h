@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analyzer/render/html/tables.h"
+#include "analyzer/render/text/page.h"
 
 namespace whofreed::report {
 
