@@ -202,8 +202,7 @@ std::string usual_cause(const Finding& finding) {
       if (finding.lead) {
         return "two threads share an object that each takes for its own, such as a scratch buffer, and one "
                "replaces the block while the other still uses it. Check whether these two stacks reach the "
-               "same "
-               "object.";
+               "same object.";
       }
       return "a deliberate hand-off, which is legal. It is a bug if the owner may still use the block.";
     case Kind::GpuError:

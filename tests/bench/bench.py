@@ -7,10 +7,10 @@ import argparse
 import pathlib
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from statistics import geometric_mean, median
 
+from commands import time_commands
 from gpu import time_gpu
 from history import time_history_reading, time_history_recording
 from html_report import time_html
@@ -109,23 +109,6 @@ def time_start_up(build: pathlib.Path, runs: int) -> None:
                 [[f"{median(times) * 1000:.1f}" for times in zip(*turns)]])
 
 
-def time_report(build: pathlib.Path, runs: int) -> None:
-    whofreed = f"{build}/bin/whofreed"
-    traces: dict[str, tuple[Command, int]] = {
-        "small: 1 clean process": (["/bin/true"], 0),
-        "large: 200 processes with 256 faulty stacks each": ([f"{build}/tests/bench/many_findings"], 1),
-    }
-    rows = []
-    for name, (program, status) in traces.items():
-        with tempfile.TemporaryDirectory() as trace:
-            wall_seconds([whofreed, "record", "-o", trace, *program])
-            size = sum(file.stat().st_size for file in pathlib.Path(trace).iterdir())
-            reports = [[whofreed, "report", "--format", form, trace] for form in ("text", "json")]
-            times = [median(wall_seconds(report, status) for _ in range(runs)) for report in reports]
-            rows.append([name, f"{size / 1024:.0f}", *(f"{seconds * 1000:.0f}" for seconds in times)])
-    print_table("Wall time of `whofreed report`", ["trace", "KiB", "text, ms", "JSON, ms"], rows)
-
-
 # Each is given the build folder and the number of runs, and prints its tables.
 PARTS: dict[str, Callable[[pathlib.Path, int], None]] = {
     "patterns": time_patterns,
@@ -134,7 +117,7 @@ PARTS: dict[str, Callable[[pathlib.Path, int], None]] = {
     "pools": time_pools,
     "service": time_service,
     "gpu": time_gpu,
-    "report": time_report,
+    "commands": time_commands,
     "merge": time_merge,
     "history-recording": lambda build, runs: time_history_recording(build, runs, workloads(build)),
     "history-reading": time_history_reading,

@@ -63,11 +63,10 @@ class Histories : public WithJson {
   }
 
   nlohmann::json timeline(size_t budget) {
-    const Report whole(load_trace({folder_}, {}), {.reads_history = false});
-    const std::filesystem::path path = folder_ / "timeline";
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> out(std::fopen(path.c_str(), "w"), &std::fclose);
-    write_timeline(whole, choose_processes(whole.trace(), {}), {}, budget, out.get());
-    return nlohmann::json::parse(RegularFile(path).read(UINT64_MAX));
+    Report whole(load_trace({folder_}, {}), {.reads_history = false});
+    Output out;
+    write_timeline(whole, choose_processes(whole.trace(), {}), budget, out);
+    return nlohmann::json::parse(out.text());
   }
 
   // The values of one argument, in the items that have it.
