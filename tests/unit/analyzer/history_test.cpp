@@ -1,5 +1,4 @@
 #include "analyzer/history/lookup.h"
-#include "analyzer/regular_file.h"
 #include "analyzer/timeline/timeline.h"
 #include "analyzer/trace/load.h"
 #include "tests/unit/analyzer/history_builder.h"
