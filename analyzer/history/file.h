@@ -41,7 +41,6 @@ class HistoryFile {
 
  private:
   void read_header(const Process& process);
-
   void find_chunks(bool copies);
   void order_chunks();
   [[nodiscard]] uint64_t skim(uint32_t chunk, ChunkDecoder::OnSite on_site) const;

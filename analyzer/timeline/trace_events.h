@@ -39,7 +39,6 @@ class TraceEvents {
 
   Output& out_;
   uint64_t origin_;
-
   bool is_first_ = true;
   std::set<uint32_t> pids_;
   std::set<uint32_t> tids_;

@@ -27,7 +27,7 @@ class HtmlTables {
     std::vector<std::string> items;  // as JSON
 
     template <typename Make>
-    size_t index_of(typename Indexes::key_type key, Make make) {
+    size_t index_of(Indexes::key_type key, Make make) {
       const auto [entry, is_new] = indexes.try_emplace(std::move(key), items.size());
       if (is_new) items.push_back(one_line(make()));
       return entry->second;

@@ -201,7 +201,6 @@ void render_sarif(const Report& report, const Display& display, Output& out) {
       {{"tool", {{"driver", {{"name", "whofreed"}, {"version", WHOFREED_VERSION}, {"rules", rules}}}}},
        {"originalUriBaseIds", {{kSourceRoot, {{"uri", "file://" + uri_path(root)}}}}},
        {"invocations", Json::array({invocation_json(report)})},
-
        {"properties", {{"suppressed", report.hidden().suppressed}, {"filtered", report.hidden().filtered}}}});
   json.put_array("results", report.findings(), [&](const Finding& finding) { return results.of(finding); });
   json.end();

@@ -15,7 +15,6 @@ constexpr size_t kRowsShown = 16;
 constexpr size_t kFunctionsShown = 10;
 constexpr size_t kPausesShown = 5;
 constexpr size_t kGpuThreadsShown = 8;
-
 constexpr uint64_t kPauseWorthShowing = 5'000'000;
 constexpr uint64_t kLaunchesWorthAChart = 100;
 

@@ -115,7 +115,6 @@ void write_history(Page& page, const History& history) {
   page.gap();
   page.table(fmt::format("History ({}{})", is_trimmed ? "the last " : "", counted(events, "event")),
              {{history.processes.size() > 1 ? "peak of a process" : "peak", 19}, {"after", 12}});
-
   const uint64_t start = history.processes.front().process->record.started_at;
   write_some(
       page, history.memory->allocators, page.room_for(kPeakRows), [&](const AllocatorMemory& allocator) {

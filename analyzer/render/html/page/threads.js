@@ -81,8 +81,7 @@ function moveInMatrix(event) {
 }
 
 function matrixCell(cell, most, open) {
-  const ownFrees =
-    cell.owner === cell.freer && data.threads.find(({id}) => id === cell.owner)?.own_frees;
+  const ownFrees = cell.owner === cell.freer && data.threads.find(({id}) => id === cell.owner)?.own_frees;
   const count = cell.handoffs || ownFrees || 0;
   const content = [
     count > 0 && compact(count),
