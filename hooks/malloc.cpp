@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "hooks/export.h"
-#include "shim/heap/heap.h"
+#include "shim/heap/reallocate.h"
 #include "shim/process/start.h"
 
 namespace whofreed {
@@ -33,7 +33,8 @@ size_t product(size_t count, size_t size) {
 
 // What to make of a bad alignment is left to the allocator behind the shim.
 Request aligned(size_t alignment, size_t size, size_t smallest = 1) {
-  return {size, std::has_single_bit(alignment) && alignment >= smallest ? alignment : SIZE_MAX};
+  return {size, std::has_single_bit(alignment) && alignment >= smallest ? Request::narrow(alignment)
+                                                                        : Request::kUnservedAlignment};
 }
 
 [[gnu::always_inline]] inline void* hook_malloc(size_t size) {
@@ -45,8 +46,8 @@ Request aligned(size_t alignment, size_t size, size_t smallest = 1) {
                   [](size_t bytes) { return backend.next_calloc(1, bytes); });
 }
 
-[[gnu::always_inline]] inline void* hook_realloc(void* block, size_t size) {
-  return reallocate(Call(kRealloc, this_caller()), block, size);
+[[gnu::always_inline]] inline void* hook_realloc(const Function& function, void* block, size_t size) {
+  return reallocate(Call(function, this_caller()), block, size);
 }
 
 [[gnu::always_inline]] inline void hook_free(void* block) {
@@ -80,7 +81,7 @@ bool is_glibc_behind_shim() {
 
 WHOFREED_HOOK void* malloc(size_t size) noexcept { return hook_malloc(size); }
 WHOFREED_HOOK void* calloc(size_t count, size_t size) noexcept { return hook_calloc(count, size); }
-WHOFREED_HOOK void* realloc(void* block, size_t size) noexcept { return hook_realloc(block, size); }
+WHOFREED_HOOK void* realloc(void* block, size_t size) noexcept { return hook_realloc(kRealloc, block, size); }
 WHOFREED_HOOK void free(void* block) noexcept { hook_free(block); }
 WHOFREED_HOOK void cfree(void* block) noexcept { hook_free(block); }
 WHOFREED_HOOK void free_sized(void* block, size_t size) noexcept { hook_free_sized(kFreeSized, block, size); }
@@ -99,7 +100,7 @@ WHOFREED_HOOK void free_aligned_sized(void* block, size_t /*alignment*/, size_t 
 
 WHOFREED_HOOK void* reallocarray(void* block, size_t count, size_t size) noexcept {
   if (is_shim_bypassed()) return realloc(block, product(count, size));
-  return reallocate(Call(kReallocArray, this_caller()), block, product(count, size));
+  return hook_realloc(kReallocArray, block, product(count, size));
 }
 
 WHOFREED_HOOK void* aligned_alloc(size_t alignment, size_t size) noexcept {
@@ -130,7 +131,8 @@ WHOFREED_HOOK int posix_memalign(void** result, size_t alignment, size_t size) n
 
 WHOFREED_LIBC_ALIAS(malloc, void*, (size_t size), (size), hook_malloc(size))
 WHOFREED_LIBC_ALIAS(calloc, void*, (size_t count, size_t size), (count, size), hook_calloc(count, size))
-WHOFREED_LIBC_ALIAS(realloc, void*, (void* block, size_t size), (block, size), hook_realloc(block, size))
+WHOFREED_LIBC_ALIAS(realloc, void*, (void* block, size_t size), (block, size),
+                    hook_realloc(kRealloc, block, size))
 WHOFREED_LIBC_ALIAS(free, void, (void* block), (block), hook_free(block))
 WHOFREED_LIBC_ALIAS(memalign, void*, (size_t alignment, size_t size), (alignment, size),
                     hook_memalign(kMemalign, alignment, size))

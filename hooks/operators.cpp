@@ -6,7 +6,8 @@
 
 #include "hooks/export.h"
 #include "hooks/operator_forms.h"
-#include "shim/heap/heap.h"
+#include "shim/heap/allocate.h"
+#include "shim/heap/release.h"
 
 namespace whofreed {
 namespace {
@@ -49,7 +50,8 @@ template <Family Kind, typename... Extras>
   const auto alignment = static_cast<size_t>(pick(align_val_t{}, extras...));
   void* block =
       allocate(Call(Kind == Family::New ? kNew : kNewArray, this_caller()),
-               {.size = size, .alignment = alignment, .form = form_with(Kind, extras...)}, [&](size_t bytes) {
+               {.size = size, .alignment = Request::narrow(alignment), .form = form_with(Kind, extras...)},
+               [&](size_t bytes) {
                  return alignment == 0 ? backend.next_malloc(bytes) : backend.next_memalign(alignment, bytes);
                });
   if (block != nullptr) [[likely]] {

@@ -11,6 +11,8 @@ find_package(Threads REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S)
 add_library(whofreed_shim STATIC ${sources})
 whofreed_unite_folders(whofreed_shim)
+# Its loops of constant length are to be unrolled.
+set_source_files_properties(heap/checksum.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
 whofreed_runs_inside_programs(whofreed_shim)
 # So that the thunk in front of a patched function need not save the vector registers.
 set(without_vectors -mno-sse -mno-mmx)

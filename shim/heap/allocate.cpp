@@ -1,14 +1,10 @@
-#include <cstring>
+#include "shim/heap/allocate.h"
+
 #include <utility>
 
 #include "shim/guard/pages.h"
-#include "shim/heap/heap.h"
-#include "shim/heap/steps.h"
-#include "shim/loader/modules.h"
 #include "shim/process/module_watch.h"
-#include "shim/ranks/heap_summary.h"
 #include "shim/record/process_record.h"
-#include "shim/snapshots/snapshot.h"
 
 namespace whofreed {
 
@@ -36,61 +32,39 @@ bool enter_block(const Call& call, uintptr_t address, const Request& request, So
   return true;
 }
 
-namespace {
-
-[[gnu::noinline]] void* allocate_guarded(const Call& call, const Request& request, const ActiveRule& rule) {
-  uintptr_t block = take_guarded_block(request.size, request.alignment);
+void* allocate_attentively(const Call& call, Request request) {
+  if (is_snapshot_requested()) answer_snapshot_request();
+  if (is_in_loader(call.caller().pc())) watch_new_modules();
+  if (summarises_heap) summarise_request(call, request.size);
+  const ActiveRule* rule = rule_that_guards(call, request.size);
+  if (rule == nullptr) return allocate_small(call, request);
+  uintptr_t block = request.alignment != Request::kUnservedAlignment
+                        ? take_guarded_block(request.size, request.alignment)
+                        : 0;
   if (block != 0 && !enter_block(call, block, request, Source::Guarded))
     retire_guarded_block(std::exchange(block, 0));
-  add_to(block != 0 ? rule.counters->guarded : rule.counters->passed_over, 1);
-  return pointer_to(block);
+  add_to(block != 0 ? rule->counters->guarded : rule->counters->passed_over, 1);
+  return block != 0 ? pointer_to(block) : allocate_small(call, request);
 }
 
-}  // namespace
-
-void* allocate_by_shim(const Call& call, const Request& request) {
-  if (is_snapshot_requested()) [[unlikely]] {
-    answer_snapshot_request();
-  }
-  if (is_in_loader(call.caller().pc())) [[unlikely]] {
-    watch_new_modules();
-  }
-  if (summarises_heap) [[unlikely]] {
-    summarise_request(call, request.size);
-  }
-  if (const ActiveRule* rule = rule_that_guards(call, request.size)) [[unlikely]] {
-    if (void* block = allocate_guarded(call, request, *rule)) return block;
-  }
+void* allocate_uncommon(const Call& call, Request request) {
   if (request.size > Backend::kLargestSmall || request.alignment > Backend::kLargestSmallAlignment ||
-      call.is_nested() || this_thread.has_ended) [[unlikely]] {
+      call.is_nested())
     return nullptr;
-  }
-  const size_t span = guarded_span(request.size);
-  const bool is_common = span < Ledger::kCommonSpanLimit;
-  static_assert(Ledger::kCommonSpanLimit <= SpareBlocks::kSpanLimit);
-  void* block =
-      is_common && request.alignment == 0 ? pointer_to(call.workspace().spare_blocks.take(span)) : nullptr;
-  if (block == nullptr) block = backend.take_small(this_thread.small_heap, span, request.alignment);
-  if (block == nullptr) [[unlikely]] {
-    return nullptr;
-  }
+  void* block = take_from_mimalloc(guarded_span(request.size), request.alignment);
+  if (block == nullptr) return nullptr;
   if (request.zeroed) libc_memset(block, 0, request.size);
-  if (is_common) [[likely]] {
-    if (const Ledger::CommonSlot slot = heap.ledger.common_slot(address_of(block))) [[likely]] {
-      const Actor actor = call.actor();
-      Guard(address_of(block), request.size).write();
-      slot.insert(request.size, actor, label_for(request.form, Source::Mimalloc));
-      count_allocation(call, heap, address_of(block), request.size);
-      return block;
-    }
-  }
+  return enter_small(call, block, request);
+}
+
+void* enter_small(const Call& call, void* block, Request request) {
   if (enter_block(call, address_of(block), request, Source::Mimalloc)) return block;
   // Only the ledger can tell mimalloc's blocks from the others.
   backend.give_back(address_of(block), Source::Mimalloc);
   return nullptr;
 }
 
-void* adopt(const Call& call, void* block, const Request& request) {
+void* adopt(const Call& call, void* block, Request request) {
   // A foreign allocator that calls itself through the shim is still serving the outer call.
   if (block == nullptr || (call.is_nested() && !backend.pads())) return block;
   if (!enter_block(call, address_of(block), request, Source::Next)) lose_track();

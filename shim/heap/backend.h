@@ -9,12 +9,11 @@
 #include <string_view>
 
 #include "common/trace_format.h"
+#include "shim/heap/source.h"
 #include "shim/loader/private_library.h"
 #include "shim/loader/symbols.h"
 
 namespace whofreed {
-
-enum class Source : uint8_t { Next, Mimalloc, Guarded };
 
 // Until `choose`, it passes everything on unchanged.
 class Backend {

@@ -21,11 +21,9 @@ constexpr size_t guarded_span(size_t size) {
 class Guard {
  public:
   Guard(uintptr_t block, size_t size)
-      : word_(((block * kGoldenRatio >> 3) & 0x1f1f1f1f1f1f1f1f) | 0x8080808080808080),
+      : word_((fold_product(block, kGoldenRatio) & 0x1f1f1f1f1f1f1f1f) | 0x8080808080808080),
         first_(block + size),
-        last_(block + guarded_span(size) - sizeof word_) {
-    word_ ^= word_ >> 32 & 0x1f1f1f1f;  // the low bits of the product depend on few of the address's
-  }
+        last_(block + guarded_span(size) - sizeof word_) {}
 
   void write() const {
     store(first_, word_at_first());

@@ -1,13 +1,14 @@
-// The rules of malloc, new and their relatives. A hook says what was asked, and these do the rest.
+// The rules of malloc, new and their relatives. A hook says what was asked, and the functions here, in
+// allocate.h, release.h and reallocate.h do the rest.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 
 #include "shim/heap/backend.h"
 #include "shim/heap/guard.h"
-#include "shim/leaks/new_blocks.h"
 #include "shim/tracking/allocator.h"
 
 namespace whofreed {
@@ -27,9 +28,15 @@ struct Form {
   uint8_t alignment_bits = 0;  // of an aligned new or delete
 };
 
+// Small enough to be passed in registers.
 struct Request {
+  static constexpr uint32_t kUnservedAlignment = UINT32_MAX;  // left to the allocator behind the shim
+  static constexpr uint32_t narrow(size_t alignment) {
+    return std::min<size_t>(alignment, kUnservedAlignment);
+  }
+
   size_t size;
-  size_t alignment = 0;
+  uint32_t alignment = 0;
   bool zeroed = false;
   Form form;
 };
@@ -62,32 +69,6 @@ inline size_t span_of(size_t size) {
   // A size that nothing can serve goes on unchanged, to fail where it would have.
   return backend.pads() && size <= PTRDIFF_MAX ? guarded_span(size) : size;
 }
-
-// Null if neither mimalloc nor guarded pages serve this request.
-void* allocate_by_shim(const Call& call, const Request& request);
-
-// Takes on what the allocator behind the shim gave for span_of(request.size) bytes, which may be null.
-void* adopt(const Call& call, void* block, const Request& request);
-
-// `from_next(bytes)` asks the allocator behind the shim.
-template <typename FromNext>
-[[gnu::always_inline]] inline void* allocate(const Call& call, const Request& request, FromNext from_next) {
-  void* block = allocate_by_shim(call, request);
-  if (block == nullptr) block = adopt(call, from_next(span_of(request.size)), request);
-  if (options.leaks && block != nullptr) [[unlikely]] {
-    leaks::prepare_new_block(call, block, request.zeroed ? 0 : request.size);
-  }
-  return block;
-}
-
-[[gnu::always_inline]] inline void* allocate(const Call& call, const Request& request) {
-  return allocate(call, request, [](size_t bytes) { return backend.next_malloc(bytes); });
-}
-
-// `pointer` is not null.
-void release(const Call& call, void* pointer, Release how);
-
-void* reallocate(const Call& call, void* pointer, size_t size);
 
 size_t usable_size(void* pointer);
 

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
 
 #include "shim/base/memory.h"
 #include "shim/heap/checksum.h"
+#include "shim/heap/source.h"
 
 namespace whofreed {
 
@@ -20,32 +22,45 @@ class Quarantine {
 
   class Entry {
    public:
-    enum Coverage : uint8_t { kWhole, kHead, kNothing };
+    enum Coverage : uint8_t { kWhole = 1, kHead, kNothing };
 
-    [[gnu::always_inline]] Entry(uintptr_t address, size_t length, uint8_t source, Coverage coverage)
-        : packed_(address << 16 | uint64_t{coverage} << 8 | source),
+    Entry(uintptr_t address, size_t length, Source source, Coverage coverage)
+        : tagged_(uint64_t{coverage} << kCoverageShift |
+                  uint64_t{static_cast<uint8_t>(source)} << kSourceShift | address),
           length_(static_cast<uint32_t>(length)),
           checksum_(survey(address, checked_length(), landmarks_)) {}
 
-    [[nodiscard]] uintptr_t address() const { return packed_ >> 16; }
-    [[nodiscard]] uint8_t source() const { return static_cast<uint8_t>(packed_); }
+    // A common block: one of mimalloc's, with a span that kFixedLengths has.
+    [[gnu::always_inline]] Entry(uintptr_t address, size_t span)
+        : tagged_(address),
+          length_(static_cast<uint32_t>(span)),
+          checksum_(kFixedLengths[span / kPiece].survey(address, landmarks_)) {}
+
+    [[nodiscard]] bool is_common() const { return tagged_ >> kSourceShift == 0; }
+    [[nodiscard]] uintptr_t address() const { return tagged_ % (uint64_t{1} << kSourceShift); }
+    [[nodiscard]] Source source() const {
+      return is_common() ? Source::Mimalloc
+                         : static_cast<Source>(static_cast<uint8_t>(tagged_ >> kSourceShift));
+    }
     [[nodiscard]] size_t length() const { return length_; }
     [[nodiscard]] size_t checked_length() const {
-      const auto coverage = static_cast<uint8_t>(packed_ >> 8);
-      if (coverage == kWhole) [[likely]] {
-        return length_;
-      }
-      return coverage == kHead ? kSmallLength : 0;
+      const uint64_t coverage = tagged_ >> kCoverageShift;
+      if (coverage == kNothing) return 0;
+      return coverage == kHead ? kSmallLength : length_;
     }
     [[nodiscard, gnu::always_inline]] bool is_unchanged() const {
-      return checksum(address(), checked_length()) == checksum_;
+      return checksum_ == (is_common() ? kFixedLengths[length_ / kPiece].checksum(tagged_)
+                                       : checksum(address(), checked_length()));
     }
     [[nodiscard]] LocatedChange change() const {
       return locate_change(address(), checked_length(), checksum_, landmarks_);
     }
 
    private:
-    uint64_t packed_;
+    static constexpr int kSourceShift = 48;
+    static constexpr int kCoverageShift = 56;
+
+    uint64_t tagged_;  // only the address, for a common block
     Landmarks landmarks_;
     uint32_t length_;
     uint32_t checksum_;
@@ -75,13 +90,13 @@ class Quarantine {
 
   // `evict(entry)` gets those that leave. Returns true now and then, when it is time to look at is_crowded.
   template <typename Evict>
-  bool admit(const Entry& entry, Evict evict) {
-    return entry.length() <= kSmallLength ? admit_to(small_, entry, evict) : admit_to(large_, entry, evict);
+  bool admit(uintptr_t address, size_t length, Source source, Entry::Coverage coverage, Evict evict) {
+    return admit_to(length <= kSmallLength ? small_ : large_, evict, address, length, source, coverage);
   }
 
   template <typename Evict>
-  [[gnu::always_inline]] bool admit_small(const Entry& entry, Evict evict) {
-    return admit_to(small_, entry, evict);
+  [[gnu::always_inline]] bool admit_common(uintptr_t address, size_t span, Evict evict) {
+    return admit_to(small_, evict, address, span);
   }
 
   template <typename Evict>
@@ -129,25 +144,28 @@ class Quarantine {
     void grow();
   };
 
-  [[gnu::always_inline]] static Entry pop(Ring& ring) {
+  // It stays good until the next one is added.
+  [[gnu::always_inline]] static const Entry& pop(Ring& ring) {
     const Entry& soon = ring.at(ring.removed + kPrefetchDistance);
     __builtin_prefetch(pointer_to(soon.address()));
     __builtin_prefetch(pointer_to(soon.address() + soon.length() / 2));
     __builtin_prefetch(pointer_to(soon.address() + soon.length() - 1));
-    const Entry entry = ring.at(ring.removed++);
+    const Entry& entry = ring.at(ring.removed++);
     ring.bytes -= entry.length();
     return entry;
   }
 
-  template <typename Evict>
-  [[gnu::always_inline]] bool admit_to(Ring& ring, const Entry& entry, Evict evict) {
+  template <typename Evict, typename... Details>
+  [[gnu::always_inline]] bool admit_to(Ring& ring, Evict evict, uintptr_t address, size_t length,
+                                       Details... details) {
     if (ring.size() > largest_mask_) [[likely]] {
       evict(pop(ring));
     } else if (ring.size() > ring.mask) {
       ring.grow();
     }
-    ring.at(ring.added++) = entry;
-    ring.bytes += entry.length();
+    new (&ring.at(ring.added)) Entry(address, length, details...);
+    ++ring.added;
+    ring.bytes += length;
     const bool is_due = ring.added % kReviewInterval == 0;
     if (held_bytes() > granted_ || is_due || (&ring == &large_ && has_surplus_of_long_blocks()))
         [[unlikely]] {

@@ -1,7 +1,8 @@
+#include "shim/heap/reallocate.h"
+
 #include <algorithm>
 #include <cstring>
 
-#include "shim/heap/steps.h"
 #include "shim/leaks/realloc_gate.h"
 #include "shim/pools/chunks.h"
 #include "shim/ranks/heap_summary.h"
@@ -12,6 +13,8 @@ namespace {
 // A short block always moves, so that a stale pointer to it shows. Moving a long one at every step of its
 // growth would take quadratic time.
 constexpr size_t kLongestAlwaysMoved = 1024;
+
+[[gnu::noinline]] void* allocate_anew(const Call& call, size_t size) { return allocate(call, {size}); }
 
 bool stays_in_small_block(const Block& block, size_t size) {
   if (source_of(block) != Source::Mimalloc || size > Backend::kLargestSmall) return false;
@@ -33,7 +36,7 @@ void* reallocate_by_next(const Call& call, uintptr_t address, size_t size) {
 // The program goes on with a new block, and with whatever can still be read at the bad pointer.
 void* replace_bad_block(const Call& call, uintptr_t address, size_t size) {
   const Block around = heap.ledger.containing(address);
-  void* fresh = size > 0 ? allocate(call, {size}) : nullptr;
+  void* fresh = size > 0 ? allocate_anew(call, size) : nullptr;
   if (fresh == nullptr) return nullptr;
   const size_t wanted = around.is_known() ? std::min(size, around.end() - address) : size;
   size_t length = 0;
@@ -44,7 +47,7 @@ void* replace_bad_block(const Call& call, uintptr_t address, size_t size) {
 }
 
 void* move_block(const Call& call, const Block& block, size_t size, bool is_sound) {
-  void* moved = allocate(call, {size});
+  void* moved = allocate_anew(call, size);
   if (moved == nullptr) return nullptr;
   // A foreign allocator lets the program use all that it rounded up to.
   const bool ask = !backend.pads() && backend.can_measure();
@@ -54,7 +57,9 @@ void* move_block(const Call& call, const Block& block, size_t size, bool is_soun
   return moved;
 }
 
-[[gnu::noinline]] void* reallocate_slow(const Call& call, void* pointer, size_t size) {
+}  // namespace
+
+void* reallocate_slow(const Call& call, void* pointer, size_t size) {
   const uintptr_t address = address_of(pointer);
   if (size == 0 && backend.pads()) {
     release(call, pointer, {});
@@ -88,24 +93,6 @@ void* move_block(const Call& call, const Block& block, size_t size, bool is_soun
   if ((block.flags & kHoldsBlocks) != 0)
     result == pointer ? (void)heap.ledger.set_flag(address, kHoldsBlocks) : end_blocks_in(call, block);
   return result;
-}
-
-}  // namespace
-
-void* reallocate(const Call& call, void* pointer, size_t size) {
-  if (pointer == nullptr) return allocate(call, {size});
-  const Ledger::CommonSlot slot = heap.ledger.common_slot(address_of(pointer));
-  if (size == 0 || !slot || !slot.is_plain(label_for({}, Source::Mimalloc)) ||
-      guarded_span(size) == guarded_span(slot.size())) {
-    return reallocate_slow(call, pointer, size);
-  }
-  // If another thread frees the block meanwhile, it is still readable, and the release reports it.
-  const size_t kept = std::min(size, slot.size());
-  void* moved = allocate(call, {size});
-  if (moved == nullptr) return nullptr;
-  libc_memcpy(moved, pointer, kept);
-  release(call, pointer, {});
-  return moved;
 }
 
 }  // namespace whofreed

@@ -1,50 +1,16 @@
+#include "shim/heap/release.h"
+
 #include <algorithm>
 
 #include "shim/base/lock.h"
 #include "shim/buffers/in_flight.h"
 #include "shim/guard/pages.h"
-#include "shim/heap/steps.h"
-#include "shim/loader/modules.h"
 #include "shim/pools/chunks.h"
-#include "shim/stacks/rules.h"
 #include "shim/tracking/bad_free.h"
 #include "shim/tracking/runtime_allocator.h"
 
 namespace whofreed {
 namespace {
-
-[[gnu::always_inline]] inline void give_back(uintptr_t address, Source source) {
-  // The address may be handed out again unseen, and then this record would call a legal free a second one.
-  if (!backend.sees_all()) [[unlikely]] {
-    heap.ledger.erase(address);
-  }
-  backend.give_back(address, source);
-}
-
-struct Evict {
-  SpareBlocks& spare_blocks;
-  [[gnu::always_inline]] void operator()(Quarantine::Entry entry) const {
-    if (!entry.is_unchanged()) [[unlikely]] {
-      if (!report_write_after_free(entry, trace::Moment::QuarantineEnd)) return;
-    }
-    const auto source = static_cast<Source>(entry.source());
-    if (source != Source::Mimalloc || !spare_blocks.keep(entry.address(), entry.length()))
-      give_back(entry.address(), source);
-  }
-};
-
-// Now and then.
-[[gnu::noinline]] void review_freed_blocks(const Call& call) {
-  call.workspace().spare_blocks.pass_on(this_thread.counters->other_frees >
-                                        this_thread.counters->own_frees / 4);
-  // The quarantines of ended threads would keep their share for ever.
-  Workspace* idle = Quarantine::is_crowded() ? take_idle_workspace_with_blocks() : nullptr;
-  if (idle == nullptr) return;
-  idle->call = &call.function();
-  if (fork_page.scanners == 0) idle->quarantine.empty(Evict{call.workspace().spare_blocks});
-  idle->call = nullptr;
-  return_workspace(*idle);
-}
 
 // Probes only the pages that the block could have had protected.
 bool can_read(const Block& block, size_t length) {
@@ -58,17 +24,10 @@ bool can_read(const Block& block, size_t length) {
 }
 
 // `block` as it was before `call` freed it.
-[[gnu::noinline]] void finish_release(const Call& call, const Block& block, Release how) {
+void finish_release(const Call& call, const Block& block, Release how) {
   count_free(call, heap, block, Handoff::ListedOutsidePools);
   if ((block.flags & kHoldsBlocks) != 0) end_blocks_in(call, block);
   if (check_released(call, block, how)) retire_block(call, block);
-}
-
-[[gnu::noinline]] void release_slow(const Call& call, uintptr_t address, Release how) {
-  if (is_idle) return backend.give_back(address, Source::Next);
-  const Block block = win_block(call, heap, address);
-  if (block.is_live()) return finish_release(call, block, how);
-  if (!refuse_release(call, address, block, how)) backend.give_back(address, Source::Next);
 }
 
 Found block_of_another_allocator(const Call& call, uintptr_t address) {
@@ -119,7 +78,7 @@ void retire_block(const Call& call, const Block& block) {
       !can_read(block, coverage == Quarantine::Entry::kWhole ? length : Quarantine::kSmallLength)) {
     coverage = Quarantine::Entry::kNothing;
   }
-  if (quarantine.admit({block.address, length, block.label.source, coverage},
+  if (quarantine.admit(block.address, length, source_of(block), coverage,
                        Evict{call.workspace().spare_blocks}))
     review_freed_blocks(call);
 }
@@ -143,37 +102,34 @@ bool refuse_release(const Call& call, uintptr_t address, const Block& known, Rel
   return true;
 }
 
-void release(const Call& call, void* pointer, Release how) {
-  const uintptr_t address = address_of(pointer);
-  if (is_in_loader(call.caller().pc())) [[unlikely]] {
-    notice_loader_free(address);
-  }
-  __builtin_prefetch(pointer);
-  const Ledger::CommonSlot slot = heap.ledger.common_slot(address);
-  const Label label = label_for(how.form, Source::Mimalloc);
-  const Actor actor = call.actor();
-  if (!slot || call.is_nested() || !slot.release(label, actor, !has_had_threads())) [[unlikely]] {
-    return release_slow(call, address, how);
-  }
-  const size_t size = slot.size();
-  const Actor allocated = slot.allocated();
-  note_change(call, heap, BlockChange::Free, address, size);
-  if (fork_page.scanners != 0 || (how.size != Release::kUnsized && how.size != size) ||
-      !Guard(address, size).is_intact() || !call.workspace().quarantine.takes(guarded_span(size)))
-      [[unlikely]] {
-    return finish_release(call,
-                          {.address = address,
-                           .size = size,
-                           .state = Block::State::Live,
-                           .label = label,
-                           .allocated = allocated},
-                          how);
-  }
-  count_free(heap, address, size, allocated, actor, Handoff::ListedOutsidePools);
-  const Quarantine::Entry entry(address, guarded_span(size), label.source, Quarantine::Entry::kWhole);
-  if (call.workspace().quarantine.admit_small(entry, Evict{call.workspace().spare_blocks})) [[unlikely]] {
-    review_freed_blocks(call);
-  }
+void release_slow(const Call& call, uintptr_t address, Release how) {
+  if (is_idle) return backend.give_back(address, Source::Next);
+  const Block block = win_block(call, heap, address);
+  if (block.is_live()) return finish_release(call, block, how);
+  if (!refuse_release(call, address, block, how)) backend.give_back(address, Source::Next);
+}
+
+void finish_common_release(const Call& call, Ledger::CommonSlot slot, Release how) {
+  const Block block = slot.as_it_was(label_for(how.form, Source::Mimalloc));
+  note_change(call, heap, BlockChange::Free, block);
+  finish_release(call, block, how);
+}
+
+void review_freed_blocks(const Call& call) {
+  call.workspace().spare_blocks.pass_on(this_thread.counters->other_frees >
+                                        this_thread.counters->own_frees / 4);
+  // The quarantines of ended threads would keep their share for ever.
+  Workspace* idle = Quarantine::is_crowded() ? take_idle_workspace_with_blocks() : nullptr;
+  if (idle == nullptr) return;
+  idle->call = &call.function();
+  if (fork_page.scanners == 0) idle->quarantine.empty(Evict{call.workspace().spare_blocks});
+  idle->call = nullptr;
+  return_workspace(*idle);
+}
+
+void Evict::slow(const Quarantine::Entry& entry) {
+  if (entry.is_unchanged() || report_write_after_free(entry, trace::Moment::QuarantineEnd))
+    give_back(entry.address(), entry.source());
 }
 
 }  // namespace whofreed

@@ -22,9 +22,8 @@ class SpareBlocks {
   // For a thread that frees many blocks of others.
   void pass_on(bool is_wanted) { passes_on_ = is_wanted; }
 
-  // False if there is no room.
+  // False if there is no room. For this and the next, `span` is below kSpanLimit.
   [[gnu::always_inline]] bool keep(uintptr_t address, size_t span) {
-    if (span >= kSpanLimit) return false;
     Batch& batch = by_span_[span / kSpanStep];
     if (batch.count == batch.addresses.size() && !(passes_on_ && depots[span / kSpanStep].put(batch, span)))
       return false;
@@ -32,11 +31,11 @@ class SpareBlocks {
     return true;
   }
 
-  // 0 if there is none. `span` is below kSpanLimit.
+  // 0 if there is none.
   [[gnu::always_inline]] uintptr_t take(size_t span) {
     Batch& batch = by_span_[span / kSpanStep];
-    if (Depot& depot = depots[span / kSpanStep];
-        batch.count == 0 && (depot.is_empty() || !depot.get(batch, span)))
+    if (batch.count == 0 &&
+        (depots[span / kSpanStep].is_empty() || !depots[span / kSpanStep].get(batch, span)))
       return 0;
     return batch.addresses[--batch.count];
   }
@@ -46,7 +45,7 @@ class SpareBlocks {
 
   struct Batch {
     size_t count;
-    std::array<uintptr_t, 62> addresses;
+    std::array<uintptr_t, 63> addresses;
   };
 
   // Nobody waits for it: a thread that finds it busy goes to mimalloc.

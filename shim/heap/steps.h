@@ -13,6 +13,17 @@ namespace whofreed {
 void* libc_memset(void* target, int byte, size_t size) asm("__real_memset");
 void* libc_memcpy(void* target, const void* source, size_t size) asm("__real_memcpy");
 
+// A block of mimalloc's up to this size is common, and takes the fast way through each step.
+inline constexpr size_t kLargestCommon = 488;
+static_assert(guarded_span(kLargestCommon) <
+              std::min({Ledger::kCommonSpanLimit, SpareBlocks::kSpanLimit, kFixedLengths.size() * kPiece}));
+static_assert(guarded_span(kLargestCommon + 1) == Ledger::kCommonSpanLimit);
+
+// Null if it cannot serve this thread.
+[[gnu::always_inline]] inline void* take_from_mimalloc(size_t span, size_t alignment) {
+  return this_thread.has_ended ? nullptr : backend.take_small(this_thread.small_heap, span, alignment);
+}
+
 // For when a block could not be entered in the ledger.
 void lose_track();
 
@@ -30,6 +41,14 @@ bool enter_block(const Call& call, uintptr_t address, const Request& request, So
 
 // Makes `block` live as it was. Its slot is there, so this cannot fail.
 inline void restore_block(const Block& block) { heap.ledger.put(block, span_of(block.size)); }
+
+[[gnu::always_inline]] inline void give_back(uintptr_t address, Source source) {
+  // The address may be handed out again unseen, and then this record would call a legal free a second one.
+  if (!backend.sees_all()) [[unlikely]] {
+    heap.ledger.erase(address);
+  }
+  backend.give_back(address, source);
+}
 
 // Looks over a block that `call` has just won in the ledger. False if it must not go back to its allocator.
 bool check_released(const Call& call, const Block& block, Release how);

@@ -9,7 +9,7 @@ void BlockIndex::fill() {
   heap.ledger.for_each_live([&](const Block& block) { add({block.address, block.size, Mark::Unseen}); });
   for (const Workspace* workspace = first_workspace(); workspace != nullptr; workspace = workspace->next) {
     workspace->quarantine.for_each([&](const Quarantine::Entry& entry) {
-      if (static_cast<Source>(entry.source()) != Source::Next) return;
+      if (entry.source() != Source::Next) return;
       // Its thread may have stopped halfway through a change to the quarantine.
       if (const Block block = heap.ledger.find(entry.address());
           block.is_freed() && workspace->call == nullptr)

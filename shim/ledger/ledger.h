@@ -52,7 +52,7 @@ class Ledger {
     [[nodiscard]] bool release(Label label, Actor actor, bool alone) const {
       return is_plain(label) && Place{slot_, Slot::live_status(address_, label)}.release(actor, alone);
     }
-    // These two for a block that was plain.
+    // These three for a block that was plain.
     [[nodiscard]] size_t size() const {
       return slot_->origin.load(std::memory_order_relaxed) & Slot::kHeadMask;
     }
@@ -60,10 +60,14 @@ class Ledger {
       return Slot::actor_in(slot_->origin.load(std::memory_order_relaxed));
     }
 
+    [[nodiscard]] Block as_it_was(Label label) const {
+      return slot_->read(Slot::live_status(address_, label), address_, true);
+    }
+
    private:
     friend Ledger;
-    CommonSlot(Slot* slot, uintptr_t address) : slot_(slot), address_(address) {
-      __builtin_prefetch(slot, 1);
+    [[gnu::always_inline]] CommonSlot(Slot* slot, uintptr_t address) : slot_(slot), address_(address) {
+      if (slot != nullptr) __builtin_prefetch(slot, 1);
     }
 
     Slot* slot_;
@@ -73,7 +77,9 @@ class Ledger {
   // False if only the general forms will do.
   [[nodiscard, gnu::always_inline]] CommonSlot common_slot(uintptr_t address) const {
     const uint32_t lower_tiers = tiers_in_use_.load(std::memory_order_relaxed) & ((1U << kCommonTier) - 1);
-    if ((lower_tiers | address / kAddressLimit) != 0) return {nullptr, address};
+    if ((lower_tiers | address / kAddressLimit) != 0) [[unlikely]] {
+      return {nullptr, address};
+    }
     return {tiers_[kCommonTier].find(shape(kCommonTier), address >> granule_bits(kCommonTier)), address};
   }
 

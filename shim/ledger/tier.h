@@ -29,12 +29,19 @@ class Tier {
   // Null if nothing was ever stored nearby. `index` is an address shifted right by the granule's bits.
   [[nodiscard]] Slot* find(Shape shape, uintptr_t index) const {
     const Link* root = root_.load(std::memory_order_acquire);
-    if (root == nullptr) return nullptr;
+    if (root == nullptr) [[unlikely]] {
+      return nullptr;
+    }
     const auto* branch =
         static_cast<Link*>(root[index >> (kLeafBits + kBranchBits)].load(std::memory_order_acquire));
-    if (branch == nullptr) return nullptr;
+    if (branch == nullptr) [[unlikely]] {
+      return nullptr;
+    }
     void* leaf = branch[index >> kLeafBits & (kBranchLinks - 1)].load(std::memory_order_acquire);
-    return leaf != nullptr ? slot_in(shape, leaf, index) : nullptr;
+    if (leaf == nullptr) [[unlikely]] {
+      return nullptr;
+    }
+    return slot_in(shape, leaf, index);
   }
 
   // Null if there is no memory.

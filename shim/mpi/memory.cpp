@@ -3,6 +3,7 @@
 #include "shim/buffers/in_flight.h"
 #include "shim/buffers/locate.h"
 #include "shim/heap/mismatch.h"
+#include "shim/heap/release.h"
 #include "shim/pools/chunks.h"
 #include "shim/tracking/bad_free.h"
 #include "shim/tracking/runtime_allocator.h"

@@ -214,13 +214,21 @@ size_t StackWalker::list_dependencies(size_t count, RecentStacks::Entry& entry) 
   return site;
 }
 
+[[gnu::noinline]] SiteId StackWalker::capture_second(const Function& function, Caller caller, size_t depth) {
+  recent_.turn(caller);
+  const SiteId site = recent_.latest(caller).site_if_current(function, caller);
+  return site != 0 ? site : capture_slow(function, caller, depth);
+}
+
 SiteId StackWalker::capture(const Function& function, Caller caller, size_t depth) {
-  if (rules.unloads.load(std::memory_order_acquire) == unloads_seen_) [[likely]] {
-    if (const SiteId site = recent_.find(function, caller)) [[likely]] {
-      return site;
-    }
+  if (rules.unloads.load(std::memory_order_acquire) != unloads_seen_) [[unlikely]] {
+    return capture_slow(function, caller, depth);
   }
-  return capture_slow(function, caller, depth);
+  const SiteId site = recent_.latest(caller).site_if_current(function, caller);
+  if (site != 0) [[likely]] {
+    return site;
+  }
+  return capture_second(function, caller, depth);
 }
 
 bool StackWalker::may_return_through(Caller caller, uintptr_t end, uintptr_t pc, ModuleId module) {

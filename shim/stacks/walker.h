@@ -61,6 +61,7 @@ class StackWalker {
   void walk_outer(size_t from, size_t limit);
   size_t walk(Caller caller, size_t depth);
   size_t list_dependencies(size_t count, RecentStacks::Entry& entry);
+  SiteId capture_second(const Function& function, Caller caller, size_t depth);
   SiteId capture_slow(const Function& function, Caller caller, size_t depth);
 
   size_t first_ = 0;

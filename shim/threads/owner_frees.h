@@ -11,9 +11,8 @@ namespace whofreed {
 class OwnerFrees {
  public:
   void add(SiteId site) {
-    if (++frees_ <= kCountedExactly) return sites.count_owner_frees(site, 1);
-    if (frees_ * kGoldenRatio <= UINT64_MAX / kSampleWeight) [[unlikely]] {
-      sites.count_owner_frees(site, kSampleWeight);
+    if (to_skip_-- == 0) [[unlikely]] {
+      count(site);
     }
   }
 
@@ -21,7 +20,14 @@ class OwnerFrees {
   static constexpr uint64_t kCountedExactly = 100000;
   static constexpr uint16_t kSampleWeight = 32;
 
-  uint64_t frees_ = 0;
+  [[gnu::noinline]] void count(SiteId site) {
+    const bool is_sample = ++counted_ > kCountedExactly;
+    to_skip_ = is_sample ? scramble(counted_) % (2 * kSampleWeight - 1) : 0;
+    sites.count_owner_frees(site, is_sample ? kSampleWeight : 1);
+  }
+
+  uint64_t to_skip_ = 0;
+  uint64_t counted_ = 0;
 };
 
 }  // namespace whofreed

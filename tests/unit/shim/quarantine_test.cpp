@@ -15,7 +15,7 @@ struct Holder {
 
   void free(size_t count, size_t length) {
     for (size_t index = 0; index < count; ++index) {
-      quarantine.admit({++last, length, 0, Quarantine::Entry::kNothing},
+      quarantine.admit(++last, length, Source::Next, Quarantine::Entry::kNothing,
                        [&](const Quarantine::Entry& entry) { evicted.push_back(entry.address()); });
     }
   }
