@@ -19,11 +19,10 @@ class RecentStacks {
    public:
     static constexpr size_t kMostWords = 51;  // the default depth with frame pointers
     static constexpr size_t kReach = (UINT16_MAX + 1) * sizeof(uintptr_t);
-    static constexpr int kValueShift = 16;
 
-    // `offset` counts bytes from the first return address, and is below kReach. `value` is an address.
-    void set_word(size_t position, uintptr_t offset, uintptr_t value) {
-      words_[position] = (value << kValueShift) + offset / sizeof(uintptr_t);
+    // `slot` is less than kReach above the first return address, which is at `base`. `value` is an address.
+    void set_word(size_t position, uintptr_t base, uintptr_t slot, uintptr_t value) {
+      words_[position] = (value << kValueShift) + (slot - base) / sizeof(uintptr_t);
     }
     void depend_on_fp(uintptr_t fp) { fp_ = fp; }
 
@@ -54,6 +53,8 @@ class RecentStacks {
 
    private:
     friend RecentStacks;
+
+    static constexpr int kValueShift = 16;
 
     uintptr_t base_;
     const Function* function_;

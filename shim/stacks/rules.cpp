@@ -1,5 +1,7 @@
 #include "shim/stacks/rules.h"
 
+#include <bit>
+
 #include "shim/base/lock.h"
 #include "shim/stacks/unwinder.h"
 
@@ -14,7 +16,7 @@ constexpr size_t kMaxRulesWithGeneratedCode = size_t{1} << 20;
 
 }  // namespace
 
-FrameRule learn_rule(uintptr_t return_address) {
+uint64_t learn_rule(uintptr_t return_address) {
   FrameRule rule{};
   aside([&] {
     rule = derive_rule(return_address);
@@ -22,7 +24,7 @@ FrameRule learn_rule(uintptr_t return_address) {
       rules.by_return_address.store(return_address, std::bit_cast<uint64_t>(rule));
     }
   });
-  return rule;
+  return std::bit_cast<uint64_t>(rule);
 }
 
 void notice_loader_free(uintptr_t block) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <bit>
 
 #include "shim/base/word_map.h"
 #include "shim/stacks/frame_rule.h"
@@ -16,12 +15,19 @@ struct Rules {
 
 extern Rules rules;
 
-FrameRule learn_rule(uintptr_t return_address);
+uint64_t learn_rule(uintptr_t return_address);
 
-// `return_address` is not 0.
-inline FrameRule rule_at(uintptr_t return_address) {
+// `return_address` is not 0. The rule is copied as one word, which the compiler would take apart if it were
+// returned.
+[[gnu::always_inline]] inline void look_up_rule(uintptr_t return_address, FrameRule& rule) {
   const uint64_t known = rules.by_return_address.find(return_address);
-  return known != 0 ? std::bit_cast<FrameRule>(known) : learn_rule(return_address);
+  store(address_of(&rule), known != 0 ? known : learn_rule(return_address));
+}
+
+inline FrameRule rule_at(uintptr_t return_address) {
+  FrameRule rule;
+  look_up_rule(return_address, rule);
+  return rule;
 }
 
 // Call for every block that the loader frees, before it is freed: that is how a library's end shows, whether

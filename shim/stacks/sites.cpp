@@ -6,6 +6,19 @@ namespace whofreed {
 
 constinit SiteTable sites;
 
+namespace {
+
+size_t count_pieces(std::span<const trace::Frame> frames) {
+  return (frames.size() + SiteTable::kPieceFrames - 1) / SiteTable::kPieceFrames;
+}
+
+std::span<const trace::Frame> piece_of(std::span<const trace::Frame> frames, size_t index) {
+  const std::span rest = frames.subspan(index * SiteTable::kPieceFrames);
+  return rest.first(std::min(SiteTable::kPieceFrames, rest.size()));
+}
+
+}  // namespace
+
 uint32_t SiteTable::reserve(size_t bytes) {
   const size_t units = round_up(bytes, kUnit) / kUnit;
   size_t id = std::max<size_t>(used_units_, 1);
@@ -22,7 +35,8 @@ uint32_t SiteTable::reserve(size_t bytes) {
   return static_cast<uint32_t>(id);
 }
 
-uint32_t SiteTable::add_piece(uint64_t key, std::span<const trace::Frame> frames) {
+[[gnu::always_inline]] inline uint32_t SiteTable::add_piece(uint64_t key,
+                                                            std::span<const trace::Frame> frames) {
   KnownPiece& known = place_of_piece(key);
   if (known.key == key) return known.id;
   const uint32_t id = reserve(frames.size_bytes());
@@ -39,18 +53,18 @@ uint32_t SiteTable::add_piece(uint64_t key, std::span<const trace::Frame> frames
   return id;
 }
 
-SiteId SiteTable::add(SiteHash hash, const Function& function, std::span<const trace::Frame> frames) {
-  const size_t piece_count = (frames.size() + kPieceFrames - 1) / kPieceFrames;
-  const auto piece = [&](size_t index) {
-    const std::span rest = frames.subspan(index * kPieceFrames);
-    return rest.first(std::min(kPieceFrames, rest.size()));
-  };
+SiteId SiteTable::add(const Function& function, std::span<const trace::Frame> frames) {
+  PieceSums sums;
+  for (size_t index = 0; index < count_pieces(frames); ++index)
+    sums[index] = SiteHash::sum_of(piece_of(frames, index));
+  return add(SiteHash(&function, SiteHash::sum_of(frames)), function, frames, sums);
+}
+
+SiteId SiteTable::add(SiteHash hash, const Function& function, std::span<const trace::Frame> frames,
+                      const PieceSums& sums) {
+  const size_t piece_count = count_pieces(frames);
   // One at a time, the look-ups would each wait for memory in turn.
-  std::array<uint64_t, kMaxDepth / kPieceFrames + 1> keys;
-  for (size_t index = 0; index < piece_count; ++index) {
-    keys[index] = SiteHash::of(nullptr, piece(index)).key();
-    __builtin_prefetch(&place_of_piece(keys[index]), 1);
-  }
+  for (size_t index = 0; index < piece_count; ++index) __builtin_prefetch(&place_of_piece(sums[index]), 1);
   const Lock lock;
   if (const SiteId known = find(hash)) return known;
   const SiteId id = reserve(offsetof(Site, first_piece) + piece_count * sizeof(uint32_t));
@@ -59,7 +73,7 @@ SiteId SiteTable::add(SiteHash hash, const Function& function, std::span<const t
   site(id).high_hash_bits = hash.key() >> 32;
   site(id).frame_count = static_cast<uint16_t>(frames.size());
   for (size_t index = 0; index < piece_count; ++index) {
-    if ((site(id).pieces()[index] = add_piece(keys[index], piece(index))) == 0) return 0;
+    if ((site(id).pieces()[index] = add_piece(sums[index], piece_of(frames, index))) == 0) return 0;
   }
   if (watcher_ != nullptr) watcher_(id, function, frames);
   ran_out_ |= !by_hash_.add(hash.key(), id, [&](SiteId earlier) { return site(earlier).high_hash_bits; });
@@ -68,7 +82,7 @@ SiteId SiteTable::add(SiteHash hash, const Function& function, std::span<const t
 
 uint32_t SiteTable::neighbourhood(SiteId id) const {
   std::array<trace::Frame, 8> innermost;
-  return SiteHash::of(function(id), frames(id, innermost)).key() >> 32;
+  return SiteHash(function(id), SiteHash::sum_of(frames(id, innermost))).key() >> 32;
 }
 
 std::span<trace::Frame> SiteTable::frames(SiteId id, std::span<trace::Frame> into) const {

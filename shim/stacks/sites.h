@@ -30,10 +30,10 @@ class SiteHash {
   SiteHash(const Function* function, uint64_t sum)
       : key_(scramble(address_of(function) * kGoldenRatio + sum)) {}
 
-  static SiteHash of(const Function* function, std::span<const trace::Frame> frames) {
+  static uint64_t sum_of(std::span<const trace::Frame> frames) {
     uint64_t sum = 0;
     for (size_t position = frames.size(); position-- > 0;) sum = sum * kBase + token(frames[position]);
-    return {function, sum};
+    return sum;
   }
 
   static uint64_t token(trace::Frame frame) { return fold_product(frame.bits, kGoldenRatio); }
@@ -47,12 +47,20 @@ class SiteHash {
 // Valid when zeroed. Only `add` locks.
 class SiteTable {
  public:
+  // Stacks are cut into pieces of a few frames, and a piece that was seen lately is shared. Remembering them
+  // all would save little memory and cost a cache miss each.
+  static constexpr size_t kPieceFrames = 6;
+  using PieceSums = std::array<uint64_t, kMaxDepth / kPieceFrames + 1>;
+
   [[nodiscard]] SiteId find(SiteHash hash) const { return by_hash_.find(hash.key()); }
 
   void prefetch(SiteHash hash) const { by_hash_.prefetch(hash.key()); }
 
   // Gives 0 once there is no memory. `frames` is innermost first.
-  SiteId add(SiteHash hash, const Function& function, std::span<const trace::Frame> frames);
+  SiteId add(const Function& function, std::span<const trace::Frame> frames);
+  // For a caller that has the hash, and SiteHash's sum of each piece.
+  SiteId add(SiteHash hash, const Function& function, std::span<const trace::Frame> frames,
+             const PieceSums& sums);
 
   // `watcher` is told of each later site before anybody can find it, under the lock.
   using Watcher = void (*)(SiteId id, const Function& function, std::span<const trace::Frame> frames);
@@ -85,9 +93,6 @@ class SiteTable {
  private:
   friend class LegendWriter;
 
-  // Stacks are cut into pieces of a few frames, and a piece that was seen lately is shared. Remembering them
-  // all would save little memory and cost a cache miss each.
-  static constexpr size_t kPieceFrames = 6;
   static constexpr int kKnownPieceBits = 15;
 
   struct KnownPiece {

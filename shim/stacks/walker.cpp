@@ -1,6 +1,7 @@
 #include "shim/stacks/walker.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "shim/base/lock.h"
 #include "shim/stacks/rules.h"
@@ -31,9 +32,6 @@ constexpr auto kWeights = powers_of(SiteHash::kBase);
 constexpr auto kInverseWeights = powers_of(inverse(SiteHash::kBase));
 static_assert(kWeights[7] * kInverseWeights[7] == 1);
 
-// In one store, or a later load of the whole would have to wait for each field.
-void assign(FrameRule& to, FrameRule from) { store(address_of(&to), std::bit_cast<uint64_t>(from)); }
-
 }  // namespace
 
 [[gnu::noinline]] SiteId capture_with_libunwind(const Function& function, Caller caller, size_t depth) {
@@ -41,7 +39,7 @@ void assign(FrameRule& to, FrameRule from) { store(address_of(&to), std::bit_cas
   aside([&] {
     std::array<trace::Frame, kMaxDepth> buffer;
     const std::span frames = unwind(Registers::of(caller), std::span(buffer).first(depth));
-    site = sites.add(SiteHash::of(&function, frames), function, frames);
+    site = sites.add(function, frames);
   });
   return site;
 }
@@ -92,21 +90,44 @@ template <typename Read>
     Step& step = inner_[count];
     step.sp = sp;
     step.pc = pc | mark;
-    assign(step.rule, rule_at(pc));
+    look_up_rule(pc, step.rule);
     mark = step.rule.kind == Kind::FromSp ? 0 : kAfterFp;
     if (++count == depth || (sp = frame_end(inner_.data(), &step)) == 0) break;
   }
   return count;
 }
 
+// For a step that is new at that place in the memo: keeps its frame, and gives what that adds to the sums.
+[[gnu::always_inline]] inline uint64_t StackWalker::weigh(size_t place, const Step& step) {
+  frames_[place] = step.frame();
+  return SiteHash::token(frames_[place]) * kWeights[place];
+}
+
+// SiteHash's sum of the memo's frames in [from, to).
+[[gnu::always_inline]] inline uint64_t StackWalker::sum_of(size_t from, size_t to) const {
+  return (memo_[to].sum_before - memo_[from].sum_before) * kInverseWeights[from];
+}
+
+// Gives the first step before `end` that is not confirmed by its slot alone, or else `end`.
+[[gnu::always_inline]] inline StackWalker::Step* StackWalker::confirm(Step* step, Step* end) {
+  if (step >= end) return step;
+  const uintptr_t pc = std::exchange(end->pc, kAfterFp);  // saves a comparison at each step
+#pragma GCC unroll 4
+  for (; step->pc < kAfterFp; ++step) {
+    if (load(step->sp - kWord) != step->pc) break;
+  }
+  end->pc = pc;
+  return step;
+}
+
 // Puts the inner frames in front of the step at `join`.
 [[gnu::always_inline]] inline void StackWalker::place_inner(size_t count, size_t join) {
-  first_ = join - count;
+  const size_t first = first_ = join - count;
   uint64_t sum = memo_[join].sum_before;
   while (count-- > 0) {
     const Step& from = inner_[count];
-    Step& to = memo_[first_ + count];
-    sum -= SiteHash::token(from.frame()) * kWeights[first_ + count];
+    Step& to = memo_[first + count];
+    sum -= weigh(first + count, from);
     to.sp = from.sp;
     std::atomic_signal_fence(std::memory_order_seq_cst);  // one wide load would have to wait for both stores
     to.pc = from.pc;
@@ -119,9 +140,9 @@ template <typename Read>
 [[gnu::always_inline]] inline void StackWalker::walk_outer(size_t from, size_t limit) {
   const Step* const first = &memo_[first_];
   Step* step = &memo_[from];
-  const Step* known_end = &memo_[std::min(end_, limit)];
+  Step* known_end = &memo_[std::min(end_, limit)];
   for (;; ++step) {
-    while (step < known_end && step->pc < kAfterFp && load(step->sp - kWord) == step->pc) ++step;
+    step = confirm(step, known_end);
     if (step == &memo_[limit]) break;
     const uintptr_t sp = frame_end(first, step - 1);
     const uintptr_t pc = sp != 0 ? word_at(sp - kWord) : 0;
@@ -131,8 +152,8 @@ template <typename Read>
     known_end = step;
     step->sp = sp;
     step->pc = step[-1].rule.kind == Kind::FromSp ? pc : pc | kAfterFp;
-    assign(step->rule, rule_at(pc));
-    step[1].sum_before = step->sum_before + SiteHash::token(step->frame()) * kWeights[step - memo_.data()];
+    look_up_rule(pc, step->rule);
+    step[1].sum_before = step->sum_before + weigh(step - memo_.data(), *step);
     end_ = 0;
   }
   // Steps past the depth limit stay, for the next walk that starts further out.
@@ -170,26 +191,33 @@ size_t StackWalker::list_dependencies(size_t count, RecentStacks::Entry& entry) 
   using Entry = RecentStacks::Entry;
   const Step* const first = &memo_[first_];
   const Step* const end = first + count;
-  const uintptr_t first_sp = first->sp;
+  const uintptr_t base = first->sp - kWord;
   if (count > Entry::kMostWords) return 0;
   size_t words = 0;
-  uintptr_t offsets = 0;
-  entry.set_word(words++, 0, first->return_address());
-  for (const Step* step = first + 1; step != end; ++step) {
-    uintptr_t pc = step->pc;
-    if (pc >= kAfterFp) [[unlikely]] {
-      pc -= kAfterFp;
-      frame_end(first, step - 1, [&](uintptr_t address) {
-        if (address == 0) return entry.depend_on_fp(first_fp_), first_fp_;
-        offsets |= words + (end - step) < Entry::kMostWords ? address + kWord - first_sp : Entry::kReach;
-        if (offsets < Entry::kReach) entry.set_word(words++, address + kWord - first_sp, load(address));
-        return load(address);
-      });
-    }
-    offsets |= step->sp - first_sp;
-    entry.set_word(words++, step->sp - first_sp, pc);
+  uintptr_t offsets = 0;  // a run of fixed frames only goes up, so its ends stand for it
+  entry.set_word(words++, base, base, first->return_address());
+  for (const Step* step = first + 1;; ++step) {
+    for (; step != end && step->pc < kAfterFp; ++step)
+      entry.set_word(words++, base, step->sp - kWord, step->pc);
+    offsets |= step[-1].sp - first->sp;
+    if (step == end) break;
+    frame_end(first, step - 1, [&](uintptr_t address) {
+      if (address == 0) return entry.depend_on_fp(first_fp_), first_fp_;
+      offsets |= words + (end - step) < Entry::kMostWords ? address - base : Entry::kReach;
+      if (offsets < Entry::kReach) entry.set_word(words++, base, address, load(address));
+      return load(address);
+    });
+    offsets |= step->sp - first->sp;
+    entry.set_word(words++, base, step->sp - kWord, step->return_address());
   }
   return offsets < Entry::kReach ? words : 0;
+}
+
+SiteId StackWalker::add_site(SiteHash hash, const Function& function, size_t count) const {
+  SiteTable::PieceSums sums;
+  for (size_t from = 0, index = 0; from < count; from += SiteTable::kPieceFrames)
+    sums[index++] = sum_of(first_ + from, first_ + std::min(from + SiteTable::kPieceFrames, count));
+  return sites.add(hash, function, std::span(frames_).subspan(first_, count), sums);
 }
 
 [[gnu::noinline]] SiteId StackWalker::capture_slow(const Function& function, Caller caller, size_t depth) {
@@ -199,17 +227,14 @@ size_t StackWalker::list_dependencies(size_t count, RecentStacks::Entry& entry) 
   const Kind last = first[count - 1].rule.kind;
   if (last == Kind::Irregular) return capture_with_libunwind(function, caller, depth);
 
-  const SiteHash hash(&function, (first[count].sum_before - first->sum_before) * kInverseWeights[first_]);
+  const SiteHash hash(&function, sum_of(first_, first_ + count));
   sites.prefetch(hash);
   RecentStacks::Entry* entry = recent_.start(function, caller);
   // A stack that merely could not be followed further may go on next time.
   const size_t words =
       entry != nullptr && (count == depth || last == Kind::Outermost) ? list_dependencies(count, *entry) : 0;
   SiteId site = sites.find(hash);
-  if (site == 0) {
-    for (size_t position = 0; position < count; ++position) frames_[position] = first[position].frame();
-    site = sites.add(hash, function, std::span(frames_).first(count));
-  }
+  if (site == 0) site = add_site(hash, function, count);
   if (entry != nullptr) entry->finish(words, site);
   return site;
 }

@@ -57,10 +57,14 @@ class StackWalker {
   uintptr_t frame_end(const Step* first, const Step* step, Read read);
   uintptr_t frame_end(const Step* first, const Step* step);
   size_t walk_inner(uintptr_t sp, size_t depth, size_t& join);
+  uint64_t weigh(size_t place, const Step& step);
+  [[nodiscard]] uint64_t sum_of(size_t from, size_t to) const;
+  static Step* confirm(Step* step, Step* end);
   void place_inner(size_t count, size_t join);
   void walk_outer(size_t from, size_t limit);
   size_t walk(Caller caller, size_t depth);
   size_t list_dependencies(size_t count, RecentStacks::Entry& entry);
+  [[nodiscard]] SiteId add_site(SiteHash hash, const Function& function, size_t count) const;
   SiteId capture_second(const Function& function, Caller caller, size_t depth);
   SiteId capture_slow(const Function& function, Caller caller, size_t depth);
 
@@ -71,7 +75,7 @@ class StackWalker {
   ReadablePages readable_;
   std::array<Step, kMaxDepth> inner_{};
   std::array<Step, kMemoSize> memo_{};
-  std::array<trace::Frame, kMaxDepth> frames_{};  // of a new site; too large for the program's stack
+  std::array<trace::Frame, kMemoSize> frames_{};  // of the memo's steps
   RecentStacks recent_;
 };
 

@@ -18,7 +18,7 @@ class SitesTest : public testing::Test {
     std::vector<trace::Frame> frames;
     frames.reserve(stack.size());
     for (const uint64_t bits : stack) frames.push_back({bits});
-    return table_->add(SiteHash::of(&function, frames), function, frames);
+    return table_->add(function, frames);
   }
 
   std::vector<uint64_t> stack_of(SiteId id) {
