@@ -28,7 +28,7 @@ class SiteHash {
   static constexpr uint64_t kBase = 0xd1342543de82ef95;  // odd, so that it has an inverse
 
   SiteHash(const Function* function, uint64_t sum)
-      : key_(scramble(address_of(function) * kGoldenRatio + sum)) {}
+      : key_(fold_product(address_of(function) * kGoldenRatio + sum, kBase)) {}
 
   static uint64_t sum_of(std::span<const trace::Frame> frames) {
     uint64_t sum = 0;

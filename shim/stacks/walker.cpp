@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "shim/base/lock.h"
+#include "shim/process/settings.h"
 #include "shim/stacks/rules.h"
 #include "shim/stacks/unwinder.h"
 
@@ -187,30 +188,29 @@ size_t StackWalker::walk(Caller caller, size_t depth) {
 }
 
 // Gives the number of words, or 0 if they do not fit.
-size_t StackWalker::list_dependencies(size_t count, RecentStacks::Entry& entry) {
-  using Entry = RecentStacks::Entry;
+size_t StackWalker::list_dependencies(size_t count, KnownStack& entry) {
   const Step* const first = &memo_[first_];
   const Step* const end = first + count;
-  const uintptr_t base = first->sp - kWord;
-  if (count > Entry::kMostWords) return 0;
+  const uintptr_t first_sp = first->sp;
+  if (count > KnownStack::kMostWords) return 0;
   size_t words = 0;
   uintptr_t offsets = 0;  // a run of fixed frames only goes up, so its ends stand for it
-  entry.set_word(words++, base, base, first->return_address());
+  entry.set_word(words++, 0, first->return_address());
   for (const Step* step = first + 1;; ++step) {
-    for (; step != end && step->pc < kAfterFp; ++step)
-      entry.set_word(words++, base, step->sp - kWord, step->pc);
-    offsets |= step[-1].sp - first->sp;
+    for (; step != end && step->pc < kAfterFp; ++step) entry.set_word(words++, step->sp - first_sp, step->pc);
+    offsets |= step[-1].sp - first_sp;
     if (step == end) break;
     frame_end(first, step - 1, [&](uintptr_t address) {
       if (address == 0) return entry.depend_on_fp(first_fp_), first_fp_;
-      offsets |= words + (end - step) < Entry::kMostWords ? address - base : Entry::kReach;
-      if (offsets < Entry::kReach) entry.set_word(words++, base, address, load(address));
+      const uintptr_t offset = address + kWord - first_sp;
+      offsets |= words + (end - step) < KnownStack::kMostWords ? offset : KnownStack::kReach;
+      if (offsets < KnownStack::kReach) entry.set_word(words++, offset, load(address));
       return load(address);
     });
-    offsets |= step->sp - first->sp;
-    entry.set_word(words++, base, step->sp - kWord, step->return_address());
+    offsets |= step->sp - first_sp;
+    entry.set_word(words++, step->sp - first_sp, step->return_address());
   }
-  return offsets < Entry::kReach ? words : 0;
+  return offsets < KnownStack::kReach ? words : 0;
 }
 
 SiteId StackWalker::add_site(SiteHash hash, const Function& function, size_t count) const {
@@ -220,7 +220,8 @@ SiteId StackWalker::add_site(SiteHash hash, const Function& function, size_t cou
   return sites.add(hash, function, std::span(frames_).subspan(first_, count), sums);
 }
 
-[[gnu::noinline]] SiteId StackWalker::capture_slow(const Function& function, Caller caller, size_t depth) {
+[[gnu::noinline]] SiteId StackWalker::capture_slow(const Function& function, Caller caller) {
+  const size_t depth = options.depth;
   const size_t count = walk(caller, depth);
   if (count == 0) return 0;
   const Step* const first = &memo_[first_];
@@ -229,31 +230,32 @@ SiteId StackWalker::add_site(SiteHash hash, const Function& function, size_t cou
 
   const SiteHash hash(&function, sum_of(first_, first_ + count));
   sites.prefetch(hash);
-  RecentStacks::Entry* entry = recent_.start(function, caller);
+  if (const SiteId site = recent_.find_walked(function, caller, hash)) return site;
+  KnownStack* entry = recent_.start(function, caller, hash);
   // A stack that merely could not be followed further may go on next time.
   const size_t words =
       entry != nullptr && (count == depth || last == Kind::Outermost) ? list_dependencies(count, *entry) : 0;
   SiteId site = sites.find(hash);
   if (site == 0) site = add_site(hash, function, count);
-  if (entry != nullptr) entry->finish(words, site);
+  if (entry != nullptr) recent_.finish(*entry, words, site);
   return site;
 }
 
-[[gnu::noinline]] SiteId StackWalker::capture_second(const Function& function, Caller caller, size_t depth) {
-  recent_.turn(caller);
-  const SiteId site = recent_.latest(caller).site_if_current(function, caller);
-  return site != 0 ? site : capture_slow(function, caller, depth);
+[[gnu::noinline, gnu::flatten]] SiteId StackWalker::capture_next(const Function& function, Caller caller,
+                                                                 uintptr_t found) {
+  const SiteId site = recent_.find_next(function, caller, found);
+  return site != 0 ? site : capture_slow(function, caller);
 }
 
-SiteId StackWalker::capture(const Function& function, Caller caller, size_t depth) {
+SiteId StackWalker::capture(const Function& function, Caller caller) {
   if (rules.unloads.load(std::memory_order_acquire) != unloads_seen_) [[unlikely]] {
-    return capture_slow(function, caller, depth);
+    return capture_slow(function, caller);
   }
-  const SiteId site = recent_.latest(caller).site_if_current(function, caller);
+  const auto [site, found] = recent_.compare_with_latest(function, caller);
   if (site != 0) [[likely]] {
     return site;
   }
-  return capture_second(function, caller, depth);
+  return capture_next(function, caller, found);
 }
 
 bool StackWalker::may_return_through(Caller caller, uintptr_t end, uintptr_t pc, ModuleId module) {

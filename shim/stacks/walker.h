@@ -25,7 +25,8 @@ class StackWalker {
   // The memo is a window that slides with the depth of the stack.
   static constexpr size_t kMemoSize = size_t{4} * kMaxDepth;
 
-  SiteId capture(const Function& function, Caller caller, size_t depth);
+  // To the depth that the options give.
+  SiteId capture(const Function& function, Caller caller);
 
   void forget();
 
@@ -63,10 +64,10 @@ class StackWalker {
   void place_inner(size_t count, size_t join);
   void walk_outer(size_t from, size_t limit);
   size_t walk(Caller caller, size_t depth);
-  size_t list_dependencies(size_t count, RecentStacks::Entry& entry);
+  size_t list_dependencies(size_t count, KnownStack& entry);
   [[nodiscard]] SiteId add_site(SiteHash hash, const Function& function, size_t count) const;
-  SiteId capture_second(const Function& function, Caller caller, size_t depth);
-  SiteId capture_slow(const Function& function, Caller caller, size_t depth);
+  SiteId capture_next(const Function& function, Caller caller, uintptr_t found);
+  SiteId capture_slow(const Function& function, Caller caller);
 
   size_t first_ = 0;
   size_t end_ = 0;

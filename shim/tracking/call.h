@@ -50,7 +50,7 @@ class Call {
   // The first use walks the stack, so start fetching memory before it.
   [[nodiscard, gnu::always_inline]] Actor actor() const {
     if (site_ == kUnwalked)
-      site_ = is_nested() ? capture_nested() : workspace_->walker.capture(function_, caller_, options.depth);
+      site_ = is_nested() ? capture_nested() : workspace_->walker.capture(function_, caller_);
     return {site_, this_thread.id};
   }
   // For the second half of a call whose first has walked the stack.

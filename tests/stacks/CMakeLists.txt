@@ -4,7 +4,7 @@ find_package(Boost REQUIRED)
 add_library(whofreed_oracle SHARED oracle.cpp)
 whofreed_runs_inside_programs(whofreed_oracle)
 target_link_libraries(whofreed_oracle PRIVATE whofreed_hooks Boost::headers)
-target_link_options(whofreed_oracle PRIVATE LINKER:--wrap=_ZN8whofreed11StackWalker7captureERKNS_8FunctionENS_6CallerEm)
+target_link_options(whofreed_oracle PRIVATE LINKER:--wrap=_ZN8whofreed11StackWalker7captureERKNS_8FunctionENS_6CallerE)
 
 foreach(variant IN ITEMS "plain;-O2" "frame_pointers;-O2;-fno-omit-frame-pointer" "unoptimised;-O0")
   list(POP_FRONT variant name)

@@ -9,14 +9,15 @@
 #include <utility>
 
 #include "shim/base/kernel.h"
+#include "shim/process/settings.h"
 #include "shim/stacks/walker.h"
 
 namespace whofreed {
 
-SiteId real_capture(StackWalker* walker, const Function& function, Caller caller,
-                    size_t depth) asm("__real__ZN8whofreed11StackWalker7captureERKNS_8FunctionENS_6CallerEm");
-SiteId checked_capture(StackWalker* walker, const Function& function, Caller caller, size_t depth) asm(
-    "__wrap__ZN8whofreed11StackWalker7captureERKNS_8FunctionENS_6CallerEm");
+SiteId real_capture(StackWalker* walker, const Function& function,
+                    Caller caller) asm("__real__ZN8whofreed11StackWalker7captureERKNS_8FunctionENS_6CallerE");
+SiteId checked_capture(StackWalker* walker, const Function& function, Caller caller) asm(
+    "__wrap__ZN8whofreed11StackWalker7captureERKNS_8FunctionENS_6CallerE");
 
 namespace {
 
@@ -51,8 +52,9 @@ bool agree(std::span<const trace::Frame> ours, std::span<const uintptr_t> theirs
 
 }  // namespace
 
-SiteId checked_capture(StackWalker* walker, const Function& function, Caller caller, size_t depth) {
-  const SiteId site = real_capture(walker, function, caller, depth);
+SiteId checked_capture(StackWalker* walker, const Function& function, Caller caller) {
+  const size_t depth = options.depth;
+  const SiteId site = real_capture(walker, function, caller);
   std::array<trace::Frame, kMaxDepth> our_buffer;
   const std::span ours = sites.frames(site, our_buffer);
 
