@@ -54,10 +54,11 @@ RecentStacks::Id RecentStacks::take_lasting_place() {
 }
 
 KnownStack* RecentStacks::start(const Function& function, Caller caller, SiteHash hash) {
-  const bool is_back = by_walk_.find(walk_key(hash, caller)) != 0;
-  const auto mark = static_cast<uint16_t>(key_of(caller) >> 24);
-  if (std::exchange(last_missed_[key_of(caller) >> 48 & (last_missed_.size() - 1)], mark) != mark && !is_back)
+  if (dead_end_ == key_of(caller) && by_clue_.find(dead_end_) == 0) {
+    by_clue_.store(dead_end_, kSeenOnly);
     return nullptr;
+  }
+  const bool is_back = by_walk_.find(walk_key(hash, caller)) != 0;
   const Id id = is_back ? take_lasting_place()
                         : (1 + new_walks_++ % kNewPlaces) * sizeof(KnownStack) / sizeof(uint64_t);
   by_walk_.store(walk_key(hash, caller), id);

@@ -35,6 +35,8 @@ class RecentStacks {
  private:
   using Id = uint16_t;  // in words from the start of the store; 0 is a stack that never matches
 
+  static constexpr Id kSeenOnly =
+      alignof(KnownStack) / sizeof(uint64_t);  // nor does this, which is inside it
   static constexpr size_t kNewPlaces = 64;
   static constexpr size_t kStoreBytes = size_t{448} << 10;
   static constexpr int kLatestBits = 12;
@@ -49,7 +51,6 @@ class RecentStacks {
   size_t new_walks_ = 0;
   size_t lasting_bytes_ = 0;
   size_t granted_bytes_ = 0;
-  std::array<uint16_t, 512> last_missed_{};
   std::array<Id, size_t{1} << kLatestBits> latest_{};
   Hints by_clue_;
   Hints by_walk_;
