@@ -14,9 +14,8 @@ namespace {
 
 std::vector<Finding> findings_of(const Trace& trace, const std::vector<Job>& jobs, Symbolizer& symbolizer,
                                  const ReportOptions& options, Hidden& hidden) {
-  std::vector<Finding> occurrences =
-      resolve_findings(trace, symbolizer, options.cross_thread, dragged_down(jobs));
-  for (Finding& note : find_uneven_sizes(trace, symbolizer)) occurrences.push_back(std::move(note));
+  std::vector<Finding> occurrences = find_uneven_sizes(trace, symbolizer);
+  resolve_findings(trace, symbolizer, options.cross_thread, dragged_down(jobs), occurrences);
   drop_follow_ons(occurrences);
   find_other_ranks(occurrences, trace);
   std::vector<Finding> bugs = choose_bugs(std::move(occurrences), options, hidden);

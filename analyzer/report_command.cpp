@@ -13,12 +13,6 @@ namespace {
 
 constexpr int kErrorsStatus = 1;
 
-struct Request {
-  std::vector<std::string> traces;
-  TraceSelection selection;
-  ReportOptions options;
-};
-
 int status_of(Verdict verdict) {
   if (verdict == Verdict::Errors) return kErrorsStatus;
   return verdict == Verdict::NotWatched ? kUsageStatus : 0;
@@ -49,20 +43,16 @@ void add_report_options(CLI::App& command, ReportOptions& options) {
 }
 
 void add_report_command(CLI::App& app, int& status) {
-  const auto request = std::make_shared<Request>();
+  const auto request = std::make_shared<TraceRequest>();
   CLI::App& command =
       *app.add_subcommand("report", "Explain the trace of a finished, crashed or running program");
   command.footer(
       "Exits with 1 if there are errors, or what --fail-on names; else with 0, or 2 if it cannot tell.");
   add_report_options(command, request->options);
   command.get_option("--gen-suppressions")->expected(0, 1);
-  add_selection_options(command, request->selection);
-  command.add_option("TRACE", request->traces, "Trace folders, files or packs")
-      ->required()
-      ->type_name("PATH");
+  add_traces(command, *request);
   command.callback([request, &status] {
-    const std::vector<std::filesystem::path> traces(request->traces.begin(), request->traces.end());
-    status = status_of(write_report(traces, request->selection, request->options, stdout));
+    status = status_of(write_report(request->traces(), request->selection, request->options, stdout));
   });
 }
 

@@ -32,17 +32,14 @@ void add_repeating(CLI::App& command, const std::string& flag, const std::string
 }
 
 CLI::Option& add_traces(CLI::App& command, TraceRequest& request) {
-  add_selection_options(command, request.selection);
-  return *command.add_option("TRACE", request.paths, "Trace folders, files or packs")
-              ->required()
-              ->type_name("PATH");
-}
-
-void add_selection_options(CLI::App& command, TraceSelection& selection) {
+  TraceSelection& selection = request.selection;
   CLI::Option* run = command.add_option("--run", selection.run, "Take only this run")->type_name("ID");
   CLI::Option* latest =
       command.add_flag("--latest", selection.latest, "Take only the run that began last")->excludes(run);
   command.add_flag("--all-runs", selection.all_runs, "Merge all runs in the trace")->excludes(run, latest);
+  return *command.add_option("TRACE", request.paths, "Trace folders, files or packs")
+              ->required()
+              ->type_name("PATH");
 }
 
 void add_symbol_options(CLI::App& command, SymbolSearch& search) {

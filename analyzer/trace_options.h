@@ -14,8 +14,6 @@ void add_repeating(CLI::App& command, const std::string& flag, const std::string
 
 // The operand TRACE, which it returns, and the options on which runs count.
 CLI::Option& add_traces(CLI::App& command, TraceRequest& request);
-// Which runs count.
-void add_selection_options(CLI::App& command, TraceSelection& selection);
 
 // Where binaries, debug files and sources are.
 void add_symbol_options(CLI::App& command, SymbolSearch& search);

@@ -52,12 +52,12 @@ Event resolve_event(const RawEvent& raw, const Process& process, Symbolizer& sym
           &symbolizer.stack(process, raw.record.stack, raw.record.role == trace::Role::Call ? "" : function)};
 }
 
-std::vector<Finding> resolve_findings(const Trace& trace, Symbolizer& symbolizer, CrossThread cross_thread,
-                                      const std::set<const Process*>& dragged_down) {
-  std::vector<Finding> findings;
-  size_t recorded = 0;
-  for (const Process& process : trace.processes) recorded += process.findings.size();
-  findings.reserve(recorded);
+void resolve_findings(const Trace& trace, Symbolizer& symbolizer, CrossThread cross_thread,
+                      const std::set<const Process*>& dragged_down, std::vector<Finding>& findings) {
+  // Growing would hold them all twice.
+  size_t most = findings.size();
+  for (const Process& process : trace.processes) most += process.findings.size();
+  findings.reserve(most);
   Progress progress("resolving stacks", trace.processes.size());
   for (const Process& process : trace.processes) {
     progress.step();
@@ -70,7 +70,6 @@ std::vector<Finding> resolve_findings(const Trace& trace, Symbolizer& symbolizer
       if (!is_runtime_habit(finding)) findings.push_back(std::move(finding));
     }
   }
-  return findings;
 }
 
 }  // namespace whofreed::report

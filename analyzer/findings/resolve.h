@@ -10,9 +10,8 @@ namespace whofreed::report {
 
 Event resolve_event(const RawEvent& raw, const Process& process, Symbolizer& symbolizer);
 
-// One Finding for each recorded one that the report wants, not yet grouped. The crashes of `dragged_down` are
-// not wanted.
-std::vector<Finding> resolve_findings(const Trace& trace, Symbolizer& symbolizer, CrossThread cross_thread,
-                                      const std::set<const Process*>& dragged_down);
+// Adds a Finding for each recorded one that the report wants. The crashes of `dragged_down` are not wanted.
+void resolve_findings(const Trace& trace, Symbolizer& symbolizer, CrossThread cross_thread,
+                      const std::set<const Process*>& dragged_down, std::vector<Finding>& findings);
 
 }  // namespace whofreed::report

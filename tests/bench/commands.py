@@ -48,7 +48,7 @@ def commands(trace: str, address: str) -> dict[str, tuple[Command, int]]:
            for form in ("json", "html", "sarif")},
         "`--gen-suppressions`": (["report", "--gen-suppressions", known, trace], 1),
         "`--suppressions`, with those": (["report", "--suppressions", known, trace], 0),
-        "`--kind`, `--thread`": (["report", "--kind", "double-free", "--thread", "1", trace], 1),
+        "`--kind`, `--thread`": (["report", "--kind", "double-free", "--thread", "*", trace], 1),
         "`history`": (["history", trace, address], 0),
         "`history --format json`": (["history", "--format", "json", trace, address], 0),
         "`timeline`": (["timeline", trace], 0),
