@@ -11,8 +11,6 @@
 
 namespace whofreed::pools {
 
-using whofreed::consume;
-
 template <typename... Parts>
 std::string joined(const Parts&... parts) {
   std::string result;

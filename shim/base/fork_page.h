@@ -10,13 +10,13 @@ namespace whofreed {
 // child's first call notices that it is a new process.
 struct alignas(kPageSize) ForkPage {
   static constexpr int kCheckersScan = 1 << 30;  // in `scanners`
-  static constexpr uint64_t kOneSearch = uint64_t{1}
-                                         << 32;  // `realloc_gate` counts the threads inside below this
+  // `realloc_gate` counts the threads inside below this.
+  static constexpr uint64_t kOneSearch = uint64_t{1} << 32;
 
   std::atomic<bool> started;
   std::atomic<bool> has_history;
-  std::atomic<int>
-      pid;  // 0 until the process has started or run fork's handlers; a vfork child sees its parent's
+  // 0 until the process has started or run fork's handlers. A vfork child sees its parent's.
+  std::atomic<int> pid;
   std::atomic<int> has_checker;  // the kernel clears it when the checker ends
   std::atomic<int> checker_pid;  // until it has been waited for
   alignas(64) std::atomic<uintptr_t> lock_holder;

@@ -64,7 +64,7 @@ Verdict check_in_pool(const Accessor& accessor, const Buffer& buffer, const Wher
   if (place.outer.allocator != nullptr && buffer.end == place.outer.block.end() &&
       buffer.start - place.outer.block.address < kNeighbourhood && !buffer.fits(block))
     return Verdict::Sound;
-  const auto is_seen_well = [&] { return sight_of(*place.pool) != Sight::Doubtful; };
+  const auto is_seen_well = [&] { return are_all_allocations_seen(*place.pool); };
   if (block.is_freed()) {
     if (!buffer.fits(block)) return Verdict::Sound;
     return blame(accessor, buffer, place.inner, !place.pool->has_private_alloc && is_seen_well());

@@ -1,6 +1,6 @@
 #include "shim/leaks/unfreed.h"
 
-#include "shim/pools/pool.h"
+#include "shim/pools/sight.h"
 #include "shim/record/evidence.h"
 #include "shim/tracking/runtime_allocator.h"
 
@@ -26,7 +26,8 @@ void report_unfreed_blocks() {
   }
   for (Pool* pool = first_pool(); pool != nullptr; pool = pool->next) {
     // Frees that cannot be seen would all look like leaks.
-    if (pool->traits.is_heap || !pool->sees_all() || !pool->has_hooked_free) continue;
+    if (pool->traits.is_heap || !pool->sees_all() || !pool->has_hooked_free || has_inlined_frees(*pool))
+      continue;
     for (Allocator& level : pool->levels())
       level.ledger.for_each_live([&](const Block& block) { report_own(level, pool->with_size(block)); });
   }

@@ -12,11 +12,11 @@ namespace {
 
 bool is_plain_live_block(const Block& block) { return block.is_live() && (block.flags & kHoldsBlocks) == 0; }
 
-trace::Severity severity_for(Sight sight) {
-  return sight == Sight::Doubtful ? trace::Severity::Note : trace::Severity::Error;
+trace::Severity severity_for(bool is_certain) {
+  return is_certain ? trace::Severity::Error : trace::Severity::Note;
 }
 
-Ruling ruling_for(Sight sight) { return sight == Sight::Certain ? Ruling::Refuse : Ruling::Allow; }
+Ruling ruling_for(bool is_certain) { return is_certain ? Ruling::Refuse : Ruling::Allow; }
 
 // `rule` finds what the pool's ledgers know of the pointer. Each answer has a function, which ends in a
 // report or in a reason for none.
@@ -54,15 +54,15 @@ class Judge {
     // The pool object has been moved, as by a vector that grew.
     if (heap.ledger.containing(owner).is_freed()) return Ruling::Allow;
     if (may_yet_decline()) return Ruling::Undecided;
-    const Sight sight = sight_of(pool_);
+    const bool is_certain = are_all_allocations_seen(pool_);
     BadFree evidence(trace::Kind::MismatchedFree, call_, level, address_);
     evidence.add_block(pool_.with_size(block));
     evidence.finding.detail = trace::Detail::WrongInstance;
     evidence.finding.given = pool_call_.instance;
     evidence.finding.expected = owner;
-    evidence.finding.severity = severity_for(sight);
+    evidence.finding.severity = severity_for(is_certain);
     evidence.record();
-    return ruling_for(sight);
+    return ruling_for(is_certain);
   }
 
   Ruling freed_before(const Allocator& level) {
@@ -70,10 +70,7 @@ class Judge {
     const Block block = level.ledger.find(address_);
     const bool is_doubted =
         pool_.traits.is_heap && pool_.sees_all() && may_be_reused_unseen(call_, entry_, block);
-    const Ruling ruling = report(level, pool_.with_size(block), is_doubted);
-    // The pool may now hand the address out twice, and neither owner is to blame.
-    if (ruling == Ruling::Allow && sight_of(pool_) == Sight::Likely) pool_.shared_addresses.put(block);
-    return ruling;
+    return report(level, pool_.with_size(block), is_doubted);
   }
 
   Ruling outside_its_blocks() {
@@ -113,9 +110,10 @@ class Judge {
     // Nobody asked for a module's own allocator to be watched, so once it is known to be half seen it is left
     // in peace.
     if (pool_.traits.is_heap && !pool_.sees_all()) return unseen();
-    const Sight sight = is_doubted ? Sight::Doubtful : sight_of(pool_);
-    report_bad_free(call_, level, address_, known, severity_for(sight), pool_.earlier_lives.find(address_));
-    return pool_.traits.is_heap && sight == Sight::Doubtful ? unseen() : ruling_for(sight);
+    const bool is_certain = !is_doubted && are_all_allocations_seen(pool_);
+    report_bad_free(call_, level, address_, known, severity_for(is_certain),
+                    pool_.earlier_lives.find(address_));
+    return pool_.traits.is_heap && !is_certain ? unseen() : ruling_for(is_certain);
   }
 
   // The pointer is taken to come from an allocation that was not seen.
@@ -130,7 +128,7 @@ class Judge {
 
   // A private allocator's helpers may be inlined, even if it is not.
   [[nodiscard]] bool may_be_inlined() const {
-    return pool_.has_private_alloc || sight_of(pool_) != Sight::Certain;
+    return pool_.has_private_alloc || !are_all_allocations_seen(pool_);
   }
 
   [[nodiscard]] bool is_on_stack() const {

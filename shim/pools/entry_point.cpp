@@ -26,13 +26,9 @@ void write(EntryPoint& entry) {
 
 }  // namespace
 
-void remark_on_entry_point(EntryPoint& entry, std::string_view reason) {
-  entry.record->reason = write_text(entry.reason = reason);
-}
-
 void refuse_entry_point(EntryPoint& entry, std::string_view reason) {
   entry.record->state = entry.state = trace::HookState::Refused;
-  remark_on_entry_point(entry, reason);
+  entry.record->reason = write_text(entry.reason = reason);
 }
 
 void record_entry_point(EntryPoint& entry) {

@@ -34,7 +34,6 @@ struct EntryPoint {
 
 // These need the lock and the side stack.
 void record_entry_point(EntryPoint& entry);
-void remark_on_entry_point(EntryPoint& entry, std::string_view reason);
 void refuse_entry_point(EntryPoint& entry, std::string_view reason);
 // For a new trace file.
 void record_entry_points_again();

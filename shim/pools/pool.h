@@ -67,7 +67,7 @@ struct Pool {
   std::array<Allocator, kLevels> all_levels;
   Ledger earlier_lives;  // the freed block that each address held before its latest one
   Remarks remarks;  // one number for a block: a handle's size, or for is_heap a freed block's fingerprint
-  Ledger shared_addresses;  // that two blocks may have at once, as when the first is empty
+  Ledger shared_addresses;  // where an empty block and the one after it both started
   Pool* next;
 };
 

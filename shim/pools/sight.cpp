@@ -29,21 +29,18 @@ void settle_inlining_in(const Module& module, const Pool& pool) {
     EntryPoint& entry = *entries[index];
     entry.inlining = answers[index];
     entry.is_inlining_settled = true;
-    if (entry.inlining == Inlining::Unknown && entry.allocates() && !pool.traits.is_heap)
-      remark_on_entry_point(
-          entry, "no debug information shows whether it is inlined; if it never is, add inlined = false");
   }
 }
 
-// Whether that is the answer for one of the pool's functions that allocate, or for one of the others.
-bool has_function_with(Inlining wanted, const Pool& pool, bool allocating) {
+// Among those that allocate, or among the others.
+bool has_inlined_function(const Pool& pool, bool allocating) {
   bool found = false;
   aside([&] {
     for (EntryPoint* entry = first_entry_point(); entry != nullptr && !found; entry = entry->next) {
       if (!is_hook_of(*entry, pool) || entry->allocates() != allocating) continue;
       if (!entry->is_inlining_settled)
         settle_inlining_in(*module_by_id(static_cast<ModuleId>(entry->place.module())), pool);
-      found = entry->inlining == wanted;
+      found = entry->inlining == Inlining::Some;
     }
   });
   return found;
@@ -51,13 +48,10 @@ bool has_function_with(Inlining wanted, const Pool& pool, bool allocating) {
 
 }  // namespace
 
-Sight sight_of(const Pool& pool) {
-  if (!pool.sees_all() || has_function_with(Inlining::Some, pool, true)) return Sight::Doubtful;
-  if (!has_function_with(Inlining::Unknown, pool, true)) return Sight::Certain;
-  // A module's own heap has other evidence: see own_heap.h.
-  return pool.has_private_alloc && !pool.traits.is_heap ? Sight::Doubtful : Sight::Likely;
+bool are_all_allocations_seen(const Pool& pool) {
+  return pool.sees_all() && !has_inlined_function(pool, true);
 }
 
-bool has_inlined_frees(const Pool& pool) { return has_function_with(Inlining::Some, pool, false); }
+bool has_inlined_frees(const Pool& pool) { return has_inlined_function(pool, false); }
 
 }  // namespace whofreed

@@ -39,8 +39,6 @@ TEST_F(Pools, AreNamedByModuleAndOffsetWhenStripped) {
     done
     echo 'module = "app"' >>pools.toml
     strip app)");
-  EXPECT_THAT(watch().err, HasSubstr("only a note"));
-  output_of("rm -r trace; echo 'inlined = false' >>pools.toml");
   expect_found(watch());
 }
 

@@ -1,10 +1,10 @@
-// Nothing shows that the free is safe to skip. It goes ahead, and the slot's two next owners get no blame.
+// The free is skipped, so the slot has only one next owner.
 // library: -g0
 // pool: name = "exported"
 // pool: alloc = "open_get(size)"
 // pool: free = "open_put(ptr)"
 // error: double-free allocator=exported count=1
-// prints: shared
+// prints: apart
 #include "slab.h"
 
 #ifdef LIBRARY

@@ -4,7 +4,6 @@
 // pool: name = "odd"
 // pool: alloc = ["get_by_jump(size)", "get_by_call(size)", "get_fixed(size)"]
 // pool: free = "put_if_any(ptr)"
-// pool: inlined = false
 #include "slab.h"
 
 static struct Slab slab;
