@@ -1,10 +1,7 @@
 #pragma once
 
+#include "analyzer/command_line.h"
 #include "analyzer/launch/program.h"
-
-namespace CLI {  // NOLINT(readability-identifier-naming)
-class App;
-}
 
 namespace whofreed {
 

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "analyzer/file_format.h"
 #include "analyzer/trace/expansion.h"
 #include "analyzer/trace/read_model.h"
 
@@ -54,11 +55,7 @@ std::optional<trace::Header> parse_header(std::string_view bytes) {
   if (!magic.starts_with(start.substr(0, magic.size()))) throw std::runtime_error("is not a whofreed trace");
   if (start.size() < sizeof(header)) return std::nullopt;
   std::memcpy(&header, start.data(), sizeof(header));
-  if (header.version != trace::kVersion) {
-    throw std::runtime_error(fmt::format("has trace format {}, but this whofreed reads format {}{}",
-                                         header.version, trace::kVersion,
-                                         header.version > trace::kVersion ? "; use a newer whofreed" : ""));
-  }
+  require_format("trace", header.version, trace::kVersion);
   return header;
 }
 
