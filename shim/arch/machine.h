@@ -12,7 +12,6 @@ namespace whofreed {
 
 inline constexpr size_t kPageSize = 4096;
 inline constexpr size_t kRegisterArguments = 6;
-inline constexpr const char* kKernelClock = "__vdso_clock_gettime";
 
 // The frame that called a hook, as it will be when the hook has returned.
 struct Caller {

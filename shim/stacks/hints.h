@@ -35,7 +35,7 @@ class Hints {
   using Pair = std::array<Hint, 2>;
 
   static uint16_t tag_of(uint64_t key) { return static_cast<uint16_t>(key * kGoldenRatio >> 32); }
-  Pair& pair_for(uint64_t key) { return pairs_[key * kGoldenRatio >> (64 - kPairBits)]; }
+  Pair& pair_for(uint64_t key) { return pairs_[table_index(key, kPairBits)]; }
 
   std::array<Pair, size_t{1} << kPairBits> pairs_{};
 };

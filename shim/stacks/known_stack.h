@@ -15,7 +15,9 @@ namespace whofreed {
 class alignas(64) KnownStack {
  public:
   static constexpr size_t kMostWords = 51;  // the default depth with frame pointers
-  static constexpr size_t kReach = (UINT16_MAX + 1) * sizeof(uintptr_t);
+  static constexpr int kValueShift = 16;    // below a value is its place in the stack
+  static constexpr size_t kReach = sizeof(uintptr_t) << kValueShift;
+  static constexpr uintptr_t kLargestValue = UINTPTR_MAX >> kValueShift;
 
   struct Comparison {
     SiteId site;      // 0 unless the stack is this one
@@ -51,7 +53,7 @@ class alignas(64) KnownStack {
     fp_ = 0;
   }
 
-  // `offset` counts bytes from the first return address, and is below kReach. `value` is an address.
+  // `offset` counts bytes from the first return address, and is below kReach.
   void set_word(size_t position, uintptr_t offset, uintptr_t value) {
     words_[position] = (value << kValueShift) + offset / sizeof(uintptr_t);
   }
@@ -65,8 +67,6 @@ class alignas(64) KnownStack {
   }
 
  private:
-  static constexpr int kValueShift = 16;
-
   static uintptr_t base_of(Caller caller) { return caller.sp - sizeof(uintptr_t); }
 
   uintptr_t base_;

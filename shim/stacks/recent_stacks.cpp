@@ -69,7 +69,7 @@ KnownStack* RecentStacks::start(const Function& function, Caller caller, SiteHas
 
 void RecentStacks::finish(KnownStack& stack, size_t words, SiteId site) {
   const size_t bytes = stack.finish(words, site);
-  if (address_of(&stack) > address_of(store_.data()) + kNewPlaces * sizeof(KnownStack))
+  if (words > 0 && address_of(&stack) > address_of(store_.data()) + kNewPlaces * sizeof(KnownStack))
     lasting_bytes_ += round_up(bytes, alignof(KnownStack));
 }
 

@@ -192,7 +192,6 @@ size_t StackWalker::list_dependencies(size_t count, KnownStack& entry) {
   const Step* const first = &memo_[first_];
   const Step* const end = first + count;
   const uintptr_t first_sp = first->sp;
-  if (count > KnownStack::kMostWords) return 0;
   size_t words = 0;
   uintptr_t offsets = 0;  // a run of fixed frames only goes up, so its ends stand for it
   entry.set_word(words++, 0, first->return_address());
@@ -231,10 +230,12 @@ SiteId StackWalker::add_site(SiteHash hash, const Function& function, size_t cou
   const SiteHash hash(&function, sum_of(first_, first_ + count));
   sites.prefetch(hash);
   if (const SiteId site = recent_.find_walked(function, caller, hash)) return site;
-  KnownStack* entry = recent_.start(function, caller, hash);
-  // A stack that merely could not be followed further may go on next time.
-  const size_t words =
-      entry != nullptr && (count == depth || last == Kind::Outermost) ? list_dependencies(count, *entry) : 0;
+  // A stack that merely could not be followed further may go on next time. The last word of one that has no
+  // unwind information may be no address at all.
+  const bool can_keep = (count == depth || last == Kind::Outermost) && count <= KnownStack::kMostWords &&
+                        first[count - 1].return_address() <= KnownStack::kLargestValue;
+  KnownStack* entry = can_keep ? recent_.start(function, caller, hash) : nullptr;
+  const size_t words = entry != nullptr ? list_dependencies(count, *entry) : 0;
   SiteId site = sites.find(hash);
   if (site == 0) site = add_site(hash, function, count);
   if (entry != nullptr) recent_.finish(*entry, words, site);

@@ -3,12 +3,13 @@
 #include "shim/base/fork_page.h"
 #include "shim/base/kernel.h"
 #include "shim/base/lock.h"
+#include "shim/base/patience.h"
 #include "shim/checker/checker.h"
 
 namespace whofreed {
 namespace {
 
-constexpr unsigned kPatience = 500;
+constexpr unsigned kNaps = 500;
 
 constinit std::atomic<Workspace*> all;
 constinit Workspace* idle;
@@ -65,11 +66,8 @@ ScanPause::ScanPause() { fork_page.scanners += is_checker() ? ForkPage::kChecker
 ScanPause::~ScanPause() { fork_page.scanners -= is_checker() ? ForkPage::kCheckersScan : 1; }
 
 bool ScanPause::is_still(const Workspace& workspace) {
-  for (unsigned attempt = 0; attempt < kPatience; ++attempt) {
-    if (workspace.call == nullptr || workspace.is_waiting_for_scan) return true;
-    back_off(attempt);
-  }
-  return false;
+  return Patience(kNaps).wait_until(
+      [&] { return workspace.call == nullptr || workspace.is_waiting_for_scan; });
 }
 
 void wait_for_scan(Workspace& workspace) {

@@ -2,8 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <numeric>
 #include <vector>
+
+#include "shim/base/hash.h"
 
 namespace whofreed {
 namespace {
@@ -35,6 +38,20 @@ TEST(Checksum, NoticesSwapsAndChangesThatCancel) {
       --balanced[second];
       EXPECT_NE(checksum(address_of(balanced.data()), sizeof words), clean);
     }
+  }
+}
+
+TEST(Checksum, IsTheSameAtEachFixedLength) {
+  alignas(kPiece) std::array<uint8_t, kFixedLengths.size() * kPiece> bytes{};
+  std::generate(bytes.begin(), bytes.end(), [count = 0U]() mutable { return scramble(++count); });
+  const uintptr_t address = address_of(bytes.data());
+  for (size_t pieces = 0; pieces < kFixedLengths.size(); ++pieces) {
+    Landmarks fixed{};
+    Landmarks general{};
+    const uint32_t expected = survey(address, pieces * kPiece, general);
+    EXPECT_EQ(kFixedLengths[pieces].checksum(address), expected) << pieces;
+    EXPECT_EQ(kFixedLengths[pieces].survey(address, fixed), expected) << pieces;
+    EXPECT_EQ(std::pair(fixed.word_sum, fixed.parts), std::pair(general.word_sum, general.parts)) << pieces;
   }
 }
 
