@@ -10,6 +10,7 @@
 #include "analyzer/findings/vocabulary.h"
 #include "analyzer/prose.h"
 #include "analyzer/trace/ownership.h"
+#include "common/destination.h"
 
 namespace whofreed::report {
 namespace {
@@ -29,11 +30,8 @@ constexpr std::string_view kLostErrors =
     "full, "
     "or the trace was out of reach or truncated";
 constexpr std::string_view kUnrecordedPrograms =
-    "started programs that could not write a trace: the disk was full, or the folder gone or out of their "
-    "sight";
-constexpr std::string_view kNoSpareFiles =
-    "started processes that were denied the trace's folder, and left nothing in /var/tmp/whofreed-* either: "
-    "they could not read the library or write there, or that folder is deleted or on another host";
+    "started programs that could not write a trace: the disk was full, the folder gone or out of their "
+    "sight, or their user could not read the library or write to /var/tmp";
 
 // "ranks 1-63", or "./app (pid 7) and ./app (pid 8)"
 std::string names_of(const std::vector<const Process*>& processes) {
@@ -198,15 +196,22 @@ std::vector<std::string> lost_errors(const Trace& trace) {
 }
 
 std::vector<std::string> unrecorded_children(const Trace& trace) {
-  std::set<std::string_view> with_spare_files;
-  for (const Process& process : trace.processes) {
-    if (has_gap(process, trace::kInSpareFolder)) with_spare_files.insert(process.launch);
-  }
+  std::set<std::pair<std::string_view, uint32_t>> with_spare_files;
+  for (const Process& process : trace.processes)
+    with_spare_files.emplace(process.launch, process.record.spare_owner);
   Remarks remarks;
   for (const Process& process : trace.processes) {
     if (has_gap(process, trace::kProgramUnrecorded)) remarks.add(std::string(kUnrecordedPrograms), process);
-    if (has_gap(process, trace::kChildInSpareFolder) && !with_spare_files.contains(process.launch))
-      remarks.add(std::string(kNoSpareFiles), process);
+    for (const uint32_t owner : process.record.spare_owners_below) {
+      if (owner == 0 || with_spare_files.contains({process.launch, owner})) continue;
+      // It stays empty if the program could not be started, or was not to be watched.
+      if (const SparePath folder = spare_folder(process.launch, owner - 1);
+          !is_private_folder(folder.c_str(), owner - 1))
+        remarks.add(fmt::format("started processes that were denied the trace's folder, and their spare one, "
+                                "{}, is deleted or on another host",
+                                folder.view()),
+                    process);
+    }
   }
   return remarks.of_each();
 }
@@ -231,7 +236,7 @@ void add_watched(const Process& process, Remarks& remarks) {
   if (process.record.leak_scans > 0)
     remarks.add("leaks: heap blocks that nothing points to. Those that can still be reached are not leaks",
                 process);
-  if (has_gap(process, trace::kInSpareFolder))
+  if (process.record.spare_owner != 0)
     remarks.add(fmt::format("processes that were denied the trace's folder, and recorded in {}",
                             std::filesystem::path(process.file.name).parent_path().string()),
                 process);

@@ -100,10 +100,8 @@ enum Gap : uint32_t {
   kOnlyChosen = 1U << 11,       // under --only: other programs, also those that it executes, leave no trace
   kChildUnrecorded = 1U << 12,  // a process that was forked from it could not write a file of its own
   kErrorsLost = 1U << 13,  // an error, its own or such a process's, could not be written when it happened
-  kProgramUnrecorded = 1U << 14,   // it started a program while the folder was gone, or its disk full
-  kChildInSpareFolder = 1U << 15,  // a process that it forked or started was denied the folder
-  kInSpareFolder = 1U << 16,       // it was denied the folder itself, so its file is in a spare one
-  kAllocatorIsNoRoot = 1U << 17,   // under --leaks, the memory of Process::heap_library is not searched
+  kProgramUnrecorded = 1U << 14,  // it started a program while the folder was gone, or its disk full
+  kAllocatorIsNoRoot = 1U << 15,  // under --leaks, the memory of Process::heap_library is not searched
 };
 
 // One program image. A pid that calls exec has one file for each image. Updated in place.
@@ -141,6 +139,9 @@ struct Process {
   Ref folder = 0;   // its working directory at the start
   uint32_t leak_scans = 0;  // how many searches of the heap have ended. Its leaks are those of the latest
   Ref history = 0;          // the name of its history file, beside this one
+  // Users whose spare folders were used, as uid + 1.
+  uint32_t spare_owner = 0;                      // for this file
+  std::array<uint32_t, 5> spare_owners_below{};  // for the first of those that it forked or started
 };
 
 // One file at one load address.
@@ -539,7 +540,7 @@ constexpr std::string_view name(Kind kind) {
   return static_cast<size_t>(kind) < kNames.size() ? kNames[static_cast<size_t>(kind)] : "unknown";
 }
 
-static_assert(sizeof(Header) == 32 && sizeof(Text) == 16 && sizeof(Process) == 144 && sizeof(Module) == 48);
+static_assert(sizeof(Header) == 32 && sizeof(Text) == 16 && sizeof(Process) == 168 && sizeof(Module) == 48);
 static_assert(sizeof(Stack) == 16 && sizeof(Thread) == 128 && sizeof(Event) == 64);
 static_assert(sizeof(Finding) == 216 && sizeof(Hook) == 56 && sizeof(Launch) == 48);
 static_assert(sizeof(LargestRequest) == 32 && sizeof(HeapRanges) == 520 && sizeof(DeviceMemory) == 56);

@@ -6,6 +6,8 @@
 namespace whofreed::elf {
 namespace {
 
+constexpr uint64_t kClassTag = 0x02;
+constexpr uint64_t kStructureTag = 0x13;
 constexpr uint64_t kInlinedSubroutineTag = 0x1d;
 constexpr uint64_t kSubprogramTag = 0x2e;
 
@@ -235,14 +237,19 @@ class Reader {
     const Abbreviation& abbreviation = by_code_[code];
     function.is_inlined_copy = abbreviation.tag == kInlinedSubroutineTag;
     const bool is_function = function.is_inlined_copy || abbreviation.tag == kSubprogramTag;
+    const bool is_class = abbreviation.tag == kClassTag || abbreviation.tag == kStructureTag;
     for (const Field& field :
          std::span(fields_).subspan(abbreviation.first_field, abbreviation.field_count)) {
       const Value value = read_value(unit, field.form);
       if (field.attribute == Attribute::StrOffsetsBase) first_string_offset_ = value.number;
-      if (is_function) describe(function, field.attribute, value);
+      if (is_function || is_class) describe(function, field.attribute, value);
     }
+    owners_.resize(depth + 1);
+    function.owner = owners_.back();
     if (is_function) visit(function);
-    if (abbreviation.has_children) ++depth;
+    if (!abbreviation.has_children) return;
+    owners_.push_back(is_class ? function.name : "");
+    ++depth;
   }
 
   std::span<const char> info_;
@@ -255,6 +262,7 @@ class Reader {
   uint64_t first_string_offset_ = 0;
   std::vector<Abbreviation> by_code_;
   std::vector<Field> fields_;
+  std::vector<std::string_view> owners_;  // by depth
 };
 
 }  // namespace

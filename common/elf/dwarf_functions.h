@@ -13,6 +13,7 @@ struct DwarfFunction {
   uint64_t origin = 0;  // the offset of the entry that it is an instance or the definition of, or 0
   size_t depth = 0;     // in the tree of all entries
   std::string_view name;
+  std::string_view owner;   // the class that it is declared in
   std::string_view symbol;  // only where that is not the name, and not always then
   bool is_inlined_copy = false;
   bool has_code = false;

@@ -9,6 +9,8 @@
 namespace whofreed::pools {
 namespace {
 
+std::string last_part_of(const std::string& name) { return name.substr(name.rfind(':') + 1); }
+
 // Goes by names, since each unit that includes a header has entries of its own for its functions.
 class CopySearch {
  public:
@@ -16,7 +18,9 @@ class CopySearch {
     for (const std::string_view symbol : symbols) {
       const std::string_view base = split_symbol(symbol).base;
       const std::string name = without_templates(source_name_of(base).name);
-      subjects_.push_back({base, name.substr(name.rfind(':') + 1)});
+      const size_t split = name.rfind("::");
+      subjects_.push_back(
+          {base, last_part_of(name), split != std::string::npos ? last_part_of(name.substr(0, split)) : ""});
     }
   }
 
@@ -40,14 +44,15 @@ class CopySearch {
  private:
   struct Subject {
     std::string_view symbol;
-    // Without scopes and template arguments, so that namesakes match too. Empty if its entries have the
-    // symbol.
+    // Without scopes and template arguments. Empty if its entries have the symbol.
     std::string name;
+    std::string scope;  // the innermost
 
     [[nodiscard]] bool is(const elf::DwarfFunction& function) const {
       if (!function.symbol.empty())
         return function.symbol.starts_with(symbol) && split_symbol(function.symbol).base == symbol;
-      return !name.empty() && function.name.starts_with(name) && without_templates(function.name) == name;
+      return !name.empty() && function.name.starts_with(name) && without_templates(function.name) == name &&
+             (function.owner.empty() || without_templates(function.owner) == scope);
     }
   };
 

@@ -36,7 +36,6 @@ class Quarantine {
           length_(static_cast<uint32_t>(span)),
           checksum_(kFixedLengths[span / kPiece].survey(address, landmarks_)) {}
 
-    [[nodiscard]] bool is_common() const { return tagged_ >> kSourceShift == 0; }
     [[nodiscard]] uintptr_t address() const { return tagged_ % (uint64_t{1} << kSourceShift); }
     [[nodiscard]] Source source() const {
       return is_common() ? Source::Mimalloc
@@ -48,9 +47,10 @@ class Quarantine {
       if (coverage == kNothing) return 0;
       return coverage == kHead ? kSmallLength : length_;
     }
-    [[nodiscard, gnu::always_inline]] bool is_unchanged() const {
-      return checksum_ == (is_common() ? kFixedLengths[length_ / kPiece].checksum(tagged_)
-                                       : checksum(address(), checked_length()));
+    [[nodiscard]] bool is_unchanged() const { return checksum(address(), checked_length()) == checksum_; }
+    // Only for the thread that owns the entry. Another may have read halves of two.
+    [[nodiscard, gnu::always_inline]] bool is_common_and_unchanged() const {
+      return is_common() && kFixedLengths[length_ / kPiece].checksum(tagged_) == checksum_;
     }
     [[nodiscard]] LocatedChange change() const {
       return locate_change(address(), checked_length(), checksum_, landmarks_);
@@ -59,6 +59,8 @@ class Quarantine {
    private:
     static constexpr int kSourceShift = 48;
     static constexpr int kCoverageShift = 56;
+
+    [[nodiscard]] bool is_common() const { return tagged_ >> kSourceShift == 0; }
 
     uint64_t tagged_;  // only the address, for a common block
     Landmarks landmarks_;

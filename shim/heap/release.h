@@ -20,10 +20,12 @@ struct Evict {
   SpareBlocks& spare_blocks;
 
   [[gnu::always_inline]] void operator()(const Quarantine::Entry& entry) const {
-    if (!entry.is_common() || !entry.is_unchanged()) [[unlikely]] {
+    if (!entry.is_common_and_unchanged()) [[unlikely]] {
       return slow(entry);
     }
-    if (!spare_blocks.keep(entry.address(), entry.length())) give_back(entry.address(), Source::Mimalloc);
+    if (!spare_blocks.keep(entry.address(), entry.length()))
+      return give_back(entry.address(), Source::Mimalloc);
+    (void)heap.ledger.common_slot(entry.address());  // fetches it for the allocation that will come
   }
 
   static void slow(const Quarantine::Entry& entry);

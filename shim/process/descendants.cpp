@@ -103,8 +103,7 @@ ChildEnvironment::ChildEnvironment(char* const* given) : given_(given) {
     if (sets(entry, kLaunchVariable)) lacks_launch_ = false;
   }
   lacks_shim_ = preload_ == nullptr || strstr(preload_, "libwhofreed") == nullptr;
-  if (const std::optional gap = fork_page.started && !is_idle ? gap_of_new_program() : std::nullopt)
-    note_loss(*gap);
+  if (!is_idle && !destination.folder.empty()) foresee_new_program(shim_path.data());
   // After chroot, the loader would complain in the program's name.
   if (shim_path.empty() || (lacks_shim_ && access(shim_path.data(), R_OK) != 0))
     lacks_shim_ = lacks_launch_ = false;

@@ -1,10 +1,7 @@
 // Which folder a process can record in.
 #pragma once
 
-#include <optional>
-
 #include "common/fixed_text.h"
-#include "common/trace_format.h"
 
 namespace whofreed {
 
@@ -12,8 +9,8 @@ namespace whofreed {
 // Needs the side stack.
 int create_own_trace_file(Path& path);
 
-// What keeps a program that is started now from recording in the run's folder, if anything. It will have no
-// way to say so there itself. Needs little stack.
-std::optional<trace::Gap> gap_of_new_program();
+// Notes what will keep a program that is started now from recording in the run's folder, where it will have
+// no way to say so itself. `library` is the shim's path, or null. Needs little stack.
+void foresee_new_program(const char* library);
 
 }  // namespace whofreed

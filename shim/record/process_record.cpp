@@ -66,10 +66,14 @@ void append_with_texts() {
   recorded = append(unrecorded);
 }
 
+trace::Process& nearest_mapped_record() { return leans_on_ancestor ? *mapped_record : process_record(); }
+
+uint32_t this_user() { return static_cast<uint32_t>(kernel(SYS_geteuid)) + 1; }
+
 void note_spare_folder() {
   if (trace_folder() == destination.folder.view()) return;
-  note_loss(trace::kChildInSpareFolder);
-  note_gap(trace::kInSpareFolder);
+  note_child_in_spare_folder();
+  process_record().spare_owner = unrecorded.spare_owner = this_user();
 }
 
 }  // namespace
@@ -122,8 +126,13 @@ void note_gap(trace::Gap gap) {
   for (trace::Process* copy : {&unrecorded, &process_record()}) std::atomic_ref(copy->gaps).fetch_or(gap);
 }
 
-void note_loss(trace::Gap gap) {
-  std::atomic_ref((leans_on_ancestor ? *mapped_record : process_record()).gaps).fetch_or(gap);
+void note_loss(trace::Gap gap) { std::atomic_ref(nearest_mapped_record().gaps).fetch_or(gap); }
+
+void note_child_in_spare_folder() {
+  const uint32_t user = this_user();
+  for (uint32_t& place : nearest_mapped_record().spare_owners_below) {
+    if (uint32_t seen = 0; std::atomic_ref(place).compare_exchange_strong(seen, user) || seen == user) return;
+  }
 }
 
 }  // namespace whofreed

@@ -25,5 +25,7 @@ void note_gap(trace::Gap gap);
 // For when this process's file may be out of reach: an ancestor's is told if it must. Children do not inherit
 // it.
 void note_loss(trace::Gap gap);
+// Likewise, that the current user has a spare folder.
+void note_child_in_spare_folder();
 
 }  // namespace whofreed

@@ -5,6 +5,7 @@
 #include "shim/base/lock.h"
 #include "shim/base/memory.h"
 #include "shim/base/own_pages.h"
+#include "shim/heap/heap.h"
 #include "shim/history/history.h"
 #include "shim/record/process_record.h"
 #include "shim/record/trace_file.h"
@@ -14,6 +15,8 @@ namespace whofreed {
 bool survive_truncation(const siginfo_t& info) {
   const uintptr_t address = address_of(info.si_addr);
   if (info.si_signo != SIGBUS || info.si_code != BUS_ADRERR || !is_own_page(address)) return false;
+  // The heap counts as the shim's, and the program may map a file over its own block.
+  if (heap.ledger.containing(address).is_live()) return false;
   bool can_go_on = true;
   aside([&] {
     if (take_fault_as_truncation(address)) return;

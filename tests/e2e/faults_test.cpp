@@ -253,6 +253,29 @@ TEST_F(DroppedPrivileges, AreNotCleanWithoutTheirSpareFolder) {
   }
 }
 
+TEST_F(DroppedPrivileges, MissEachUsersSpareFolder) {
+  const std::string as = "'shell=meets_faults user=";
+  EXPECT_EQ(with_spare("whofreed run -o trace meets_faults " + as + "60000 fork threads=1' " + as +
+                       "60001 fork threads=1'")
+                .status,
+            0);
+  EXPECT_EQ(with_spare("rm -r spare/whofreed-60001-*; whofreed report trace").status, 2);
+}
+
+TEST_F(DroppedPrivileges, AreNotCleanIfAForkedChildsProgramCannotRecord) {
+  output_of("chmod 700 lib");
+  EXPECT_EQ(with_spare("whofreed run meets_faults user=65534 exec-in-child=errors=0").status, 2);
+}
+
+TEST_F(DroppedPrivileges, AreCleanIfNoTraceWasDue) {
+  EXPECT_EQ(with_spare("whofreed run --only meets_faults meets_faults user=65534 shell=true").status, 0);
+}
+
+TEST_F(DroppedPrivileges, GiveAUserNothingWhileRootCanBeRegained) {
+  with_spare("whofreed run meets_faults user-for-now=65534 fork threads=1 user-for-now=0 errors=1");
+  EXPECT_EQ(output_of("find spare -user 65534"), "");
+}
+
 TEST_F(DroppedPrivileges, UseNoSpareFolderThatIsAnothers) {
   const std::string record =
       "WHOFREED_LAUNCH=same WHOFREED_OUTPUT=$PWD/trace LD_PRELOAD=$PWD/lib/libwhofreed.so "

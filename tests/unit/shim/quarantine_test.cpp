@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
+#include <bit>
 #include <vector>
 
 namespace whofreed {
@@ -70,6 +72,19 @@ TEST_F(QuarantineTest, BusyThreadsShareTheCap) {
   EXPECT_TRUE(Quarantine::is_crowded());
   for (Holder& holder : holders) holder.quarantine.empty([](const Quarantine::Entry&) {});
   EXPECT_FALSE(Quarantine::is_crowded());
+}
+
+// As a snapshot reads it while its thread writes the next one there.
+TEST(QuarantineEntry, CanBeCheckedWhenTorn) {
+  using Entry = Quarantine::Entry;
+  using Words = std::array<uint64_t, sizeof(Entry) / sizeof(uint64_t)>;
+  alignas(kPiece) const std::array<char, Quarantine::kSmallLength> block{1, 2, 3};
+  const uintptr_t address = address_of(block.data());
+  for (size_t length = kFixedLengths.size() * kPiece; length <= block.size(); length += kPiece) {
+    auto torn = std::bit_cast<Words>(Entry(address, length, Source::Mimalloc, Entry::kWhole));
+    torn[0] = std::bit_cast<Words>(Entry(address, 32))[0];
+    EXPECT_TRUE(std::bit_cast<Entry>(torn).is_unchanged()) << length;
+  }
 }
 
 TEST_F(QuarantineTest, ACapOfZeroTakesNothing) {

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <stdatomic.h>
+#include <sys/wait.h>
 
 #include "support.h"
 
@@ -90,6 +91,11 @@ static void truncate_files(const char* pattern) {
   for (size_t index = 0; index < found.gl_pathc; ++index) CHECK(truncate(found.gl_pathv[index], 0) == 0);
 }
 
+static void exec_in_child(const char* step) {
+  if (fork() == 0) _exit(execlp("meets_faults", "meets_faults", step, NULL));
+  CHECK(wait(NULL) > 0);
+}
+
 static void take_step(const char* name, const char* value) {
 #define IS(step) (strcmp(name, step) == 0)
   const long count = atol(value);
@@ -106,6 +112,8 @@ static void take_step(const char* name, const char* value) {
   if (IS("truncate")) truncate_files(value);
   if (IS("pause")) usleep(1000 * count);
   if (IS("fork")) go_on_in_child();
+  if (IS("user-for-now")) CHECK(seteuid(count) == 0);
+  if (IS("exec-in-child")) exec_in_child(value);
   if (IS("user")) CHECK(setuid(count) == 0);
   if (IS("terminate")) raise(SIGTERM);
   if (IS("use-up-memory")) use_up_memory();
