@@ -50,7 +50,10 @@ class Quarantine {
     [[nodiscard]] bool is_unchanged() const { return checksum(address(), checked_length()) == checksum_; }
     // Only for the thread that owns the entry. Another may have read halves of two.
     [[nodiscard, gnu::always_inline]] bool is_common_and_unchanged() const {
-      return is_common() && kFixedLengths[length_ / kPiece].checksum(tagged_) == checksum_;
+      if (!is_common()) [[unlikely]] {
+        return false;
+      }
+      return __builtin_expect(kFixedLengths[length_ / kPiece].checksum(tagged_) == checksum_, true);
     }
     [[nodiscard]] LocatedChange change() const {
       return locate_change(address(), checked_length(), checksum_, landmarks_);

@@ -23,9 +23,10 @@ struct Evict {
     if (!entry.is_common_and_unchanged()) [[unlikely]] {
       return slow(entry);
     }
-    if (!spare_blocks.keep(entry.address(), entry.length()))
-      return give_back(entry.address(), Source::Mimalloc);
-    (void)heap.ledger.common_slot(entry.address());  // fetches it for the allocation that will come
+    const uintptr_t address = entry.address();
+    if (!spare_blocks.keep(address, entry.length())) return give_back(address, Source::Mimalloc);
+    // Fetches its slot, for the allocation that will come.
+    if (!spare_blocks.passes_on()) (void)heap.ledger.common_slot(address);
   }
 
   static void slow(const Quarantine::Entry& entry);

@@ -1,5 +1,7 @@
 #include "shim/heap/spare_blocks.h"
 
+#include <algorithm>
+
 namespace whofreed {
 namespace {
 
@@ -9,14 +11,16 @@ constexpr size_t kMostBytesInDepot = size_t{512} << 10;
 
 constinit decltype(SpareBlocks::depots) SpareBlocks::depots{};
 
+size_t SpareBlocks::Depot::room_for(size_t span) { return kMostBytesInDepot / span / kBatchSize; }
+
 bool SpareBlocks::Depot::put(Batch& full, size_t span) {
-  const size_t room = kMostBytesInDepot / span / full.addresses.size();
+  const size_t room = room_for(span);
   if (count_.load(std::memory_order_relaxed) == room || is_busy_.exchange(true, std::memory_order_acquire))
     return false;
   if (batches_ == nullptr) batches_ = permanent<Batch>(room);
   const size_t count = count_.load(std::memory_order_relaxed);
   if (batches_ != nullptr && count < room) {
-    batches_[count] = full;
+    batches_[(oldest_ + count) % room] = full;
     full.count = 0;
     count_.store(count + 1, std::memory_order_relaxed);
   }
@@ -27,7 +31,10 @@ bool SpareBlocks::Depot::put(Batch& full, size_t span) {
 [[gnu::target("prfchw")]] bool SpareBlocks::Depot::get(Batch& empty, size_t span) {
   if (is_busy_.exchange(true, std::memory_order_acquire)) return false;
   if (const size_t count = count_.load(std::memory_order_relaxed); count != 0) {
-    empty = batches_[count - 1];
+    const Batch& oldest = batches_[oldest_];
+    std::reverse_copy(oldest.addresses.begin(), oldest.addresses.end(), empty.addresses.begin());
+    empty.count = oldest.count;
+    oldest_ = (oldest_ + 1) % room_for(span);
     count_.store(count - 1, std::memory_order_relaxed);
   }
   is_busy_.store(false, std::memory_order_release);

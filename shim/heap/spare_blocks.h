@@ -22,6 +22,8 @@ class SpareBlocks {
   // For a thread that frees many blocks of others.
   void pass_on(bool is_wanted) { passes_on_ = is_wanted; }
 
+  [[nodiscard]] bool passes_on() const { return passes_on_; }
+
   // False if there is no room. For this and the next, `span` is below kSpanLimit.
   [[gnu::always_inline]] bool keep(uintptr_t address, size_t span) {
     Batch& batch = by_span_[span / kSpanStep];
@@ -42,13 +44,15 @@ class SpareBlocks {
 
  private:
   static constexpr size_t kSpanStep = 16;
+  static constexpr size_t kBatchSize = 63;
 
   struct Batch {
     size_t count;
-    std::array<uintptr_t, 63> addresses;
+    std::array<uintptr_t, kBatchSize> addresses;
   };
 
-  // Nobody waits for it: a thread that finds it busy goes to mimalloc.
+  // Blocks come out in the order that they went in, so neighbours stay together and the processor fetches
+  // them ahead. Nobody waits for it: a thread that finds it busy goes to mimalloc.
   class alignas(64) Depot {
    public:
     [[nodiscard]] bool is_empty() const { return count_.load(std::memory_order_relaxed) == 0; }
@@ -56,9 +60,12 @@ class SpareBlocks {
     bool get(Batch& empty, size_t span);
 
    private:
+    static size_t room_for(size_t span);
+
     std::atomic<size_t> count_;
     std::atomic<bool> is_busy_;
-    Batch* batches_ = nullptr;
+    Batch* batches_ = nullptr;  // a ring
+    size_t oldest_ = 0;
   };
 
   static std::array<Depot, kSpanLimit / kSpanStep> depots;

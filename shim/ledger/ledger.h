@@ -50,7 +50,10 @@ class Ledger {
 
     // Frees the block if it is plain.
     [[nodiscard]] bool release(Label label, Actor actor, bool alone) const {
-      return is_plain(label) && Place{slot_, Slot::live_status(address_, label)}.release(actor, alone);
+      if (!is_plain(label)) [[unlikely]] {
+        return false;
+      }
+      return __builtin_expect(Place{slot_, Slot::live_status(address_, label)}.release(actor, alone), true);
     }
     // These three for a block that was plain.
     [[nodiscard]] size_t size() const {

@@ -41,7 +41,9 @@ class Tier {
     if (leaf == nullptr) [[unlikely]] {
       return nullptr;
     }
-    return slot_in(shape, leaf, index);
+    Slot* const slot = slot_in(shape, leaf, index);
+    if (slot == nullptr) __builtin_unreachable();
+    return slot;
   }
 
   // Null if there is no memory.

@@ -49,8 +49,10 @@ class Call {
   [[nodiscard]] Caller caller() const { return caller_; }
   // The first use walks the stack, so start fetching memory before it.
   [[nodiscard, gnu::always_inline]] Actor actor() const {
-    if (site_ == kUnwalked)
-      site_ = is_nested() ? capture_nested() : workspace_->walker.capture(function_, caller_);
+    if (site_ == kUnwalked) [[likely]] {
+      site_ = __builtin_expect(is_nested(), false) ? capture_nested()
+                                                   : workspace_->walker.capture(function_, caller_);
+    }
     return {site_, this_thread.id};
   }
   // For the second half of a call whose first has walked the stack.
