@@ -41,9 +41,7 @@ class Tier {
     if (leaf == nullptr) [[unlikely]] {
       return nullptr;
     }
-    Slot* const slot = slot_in(shape, leaf, index);
-    if (slot == nullptr) __builtin_unreachable();
-    return slot;
+    return slot_in(shape, leaf, index);
   }
 
   // Null if there is no memory.
