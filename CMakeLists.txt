@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(whofreed VERSION 0.1.0 LANGUAGES C CXX ASM)
+project(whofreed VERSION 0.2.0 LANGUAGES C CXX ASM)
 
 option(WHOFREED_TESTS "Build the tests and the benchmark's programs" OFF)
 option(WHOFREED_WERROR "Treat compiler warnings as errors" OFF)

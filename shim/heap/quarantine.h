@@ -5,6 +5,7 @@
 #include <new>
 
 #include "shim/base/memory.h"
+#include "shim/base/usually.h"
 #include "shim/heap/checksum.h"
 #include "shim/heap/source.h"
 
@@ -53,7 +54,7 @@ class Quarantine {
       if (!is_common()) [[unlikely]] {
         return false;
       }
-      return __builtin_expect(kFixedLengths[length_ / kPiece].checksum(tagged_) == checksum_, true);
+      return usually(kFixedLengths[length_ / kPiece].checksum(tagged_) == checksum_);
     }
     [[nodiscard]] LocatedChange change() const {
       return locate_change(address(), checked_length(), checksum_, landmarks_);

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "shim/base/usually.h"
 #include "shim/ledger/block.h"
 #include "shim/ledger/tier.h"
 
@@ -53,7 +54,7 @@ class Ledger {
       if (!is_plain(label)) [[unlikely]] {
         return false;
       }
-      return __builtin_expect(Place{slot_, Slot::live_status(address_, label)}.release(actor, alone), true);
+      return usually(Place{slot_, Slot::live_status(address_, label)}.release(actor, alone));
     }
     // These three for a block that was plain.
     [[nodiscard]] size_t size() const {

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "shim/arch/machine.h"
+#include "shim/base/usually.h"
 #include "shim/stacks/sites.h"
 
 namespace whofreed {
@@ -38,7 +39,7 @@ class alignas(64) KnownStack {
     for (const uint64_t word : words_) {
       index = static_cast<uint16_t>(word);
       expected = word >> kValueShift;
-      if (__builtin_expect_with_probability(stack[index] != expected, true, 0.01)) break;
+      if (!usually(stack[index] == expected)) break;
     }
     if (expected == 0) [[likely]] {
       return {site_, 0};

@@ -1,7 +1,6 @@
 #include "shim/stacks/recent_stacks.h"
 
 #include <atomic>
-#include <utility>
 
 namespace whofreed {
 namespace {
@@ -24,10 +23,13 @@ void RecentStacks::lead_to(Id id, Caller caller) {
 SiteId RecentStacks::find_next(const Function& function, Caller caller, uintptr_t found) {
   Id id = latest(caller);
   for (int guess = 0; guess < kMostGuesses; ++guess) {
-    dead_end_ = found != 0 ? found ^ uint64_t { id } << 40 : key_of(caller);
+    dead_end_ = found != 0 ? found ^ (static_cast<uint64_t>(id) << 40) : key_of(caller);
     if ((id = by_clue_.find(dead_end_)) == 0) break;
     const KnownStack::Comparison comparison = at(id).compare(function, caller);
-    if (comparison.site != 0) return latest(caller) = id, comparison.site;
+    if (comparison.site != 0) {
+      latest(caller) = id;
+      return comparison.site;
+    }
     if ((found = comparison.found) == 0) break;
   }
   return 0;
@@ -40,6 +42,7 @@ SiteId RecentStacks::find_walked(const Function& function, Caller caller, SiteHa
   return site;
 }
 
+// When there is no more room, all are forgotten.
 RecentStacks::Id RecentStacks::take_lasting_place() {
   constexpr size_t kFirst = (1 + kNewPlaces) * sizeof(KnownStack);
   if (lasting_bytes_ + sizeof(KnownStack) > kGrantStep + granted_bytes_) {

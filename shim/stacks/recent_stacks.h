@@ -33,13 +33,14 @@ class RecentStacks {
   void clear();
 
  private:
-  using Id = uint16_t;  // in words from the start of the store; 0 is a stack that never matches
+  using Id = uint16_t;  // in words from the start of the store
 
-  static constexpr Id kSeenOnly =
-      alignof(KnownStack) / sizeof(uint64_t);  // nor does this, which is inside it
+  // The store's first place stays zeroed, so neither 0 nor this ever matches.
+  static constexpr Id kSeenOnly = alignof(KnownStack) / sizeof(uint64_t);
   static constexpr size_t kNewPlaces = 64;
   static constexpr size_t kStoreBytes = size_t{448} << 10;
   static constexpr int kLatestBits = 12;
+  static_assert(kStoreBytes / sizeof(uint64_t) <= UINT16_MAX);
 
   static uint64_t key_of(Caller caller) { return (caller.pc() ^ caller.sp << 16) * kGoldenRatio; }
   KnownStack& at(Id id) { return *pointer_to<KnownStack>(address_of(store_.data()) + id * sizeof(uint64_t)); }

@@ -2,6 +2,7 @@
 
 #include "shim/base/fork_page.h"
 #include "shim/base/lock.h"
+#include "shim/base/usually.h"
 #include "shim/process/settings.h"
 #include "shim/threads/this_thread.h"
 
@@ -50,8 +51,7 @@ class Call {
   // The first use walks the stack, so start fetching memory before it.
   [[nodiscard, gnu::always_inline]] Actor actor() const {
     if (site_ == kUnwalked) [[likely]] {
-      site_ = __builtin_expect(is_nested(), false) ? capture_nested()
-                                                   : workspace_->walker.capture(function_, caller_);
+      site_ = usually(!is_nested()) ? workspace_->walker.capture(function_, caller_) : capture_nested();
     }
     return {site_, this_thread.id};
   }
