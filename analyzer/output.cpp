@@ -1,5 +1,8 @@
 #include "analyzer/output.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
@@ -20,6 +23,15 @@ Display display_of(std::FILE* out) {
   std::error_code no_current_folder;
   return {understands_escapes(out) && (no_color == nullptr || *no_color == '\0'),
           std::filesystem::current_path(no_current_folder)};
+}
+
+File create_private_file(const std::string& path, const std::string& what) {
+  constexpr mode_t kPrivate = S_IRUSR | S_IWUSR;
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, kPrivate);
+  if (file < 0)
+    throw std::system_error(errno, std::generic_category(), "cannot write " + what + " to " + path);
+  if (struct stat found{}; fstat(file, &found) == 0 && S_ISREG(found.st_mode)) fchmod(file, kPrivate);
+  return File(fdopen(file, "w"));
 }
 
 void Output::flush() {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -23,6 +24,14 @@ Display display_of(std::FILE* out);
 struct OutputError : std::system_error {
   using system_error::system_error;
 };
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+// Private like the trace, since a result quotes command lines and source code. `what` is for the error.
+File create_private_file(const std::string& path, const std::string& what);
 
 // Passes text on as it comes, so that a long result takes no memory. A failure throws OutputError.
 class Output {

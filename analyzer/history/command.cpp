@@ -101,9 +101,9 @@ void add_timeline_command(CLI::App& app) {
     request->options.reads_history = false;
     report::Report whole(report::load_trace(request->traces(), request->selection), request->options);
     const std::vector<const report::Process*> chosen = chosen_in(whole.trace(), request->options.filters);
-    if (!request->output.empty() && std::freopen(request->output.c_str(), "w", stdout) == nullptr)
-      throw std::system_error(errno, std::generic_category(), "cannot write " + request->output);
-    report::Output out(stdout, "the timeline");
+    const report::File file =
+        request->output.empty() ? nullptr : report::create_private_file(request->output, "the timeline");
+    report::Output out(file != nullptr ? file.get() : stdout, "the timeline");
     const std::vector<std::string> notices = report::write_timeline(whole, chosen, request->budget, out);
     out.flush();
     for (const std::string& notice : notices) spdlog::warn("{}", report::printable(notice));

@@ -1,13 +1,10 @@
 #include "analyzer/launch/run.h"
 
-#include <fcntl.h>
 #include <spdlog/spdlog.h>
-#include <sys/stat.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <memory>
 
 #include "analyzer/launch/descriptor.h"
 #include "analyzer/launch/hydra_arguments.h"
@@ -16,15 +13,11 @@
 #include "analyzer/launch/rank_starter.h"
 #include "analyzer/launch/supervise.h"
 #include "analyzer/launch/watchable.h"
+#include "analyzer/output.h"
 #include "common/chosen_programs.h"
 
 namespace whofreed {
 namespace {
-
-struct CloseFile {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
 
 struct Launch {
   Program program;
@@ -39,15 +32,6 @@ Launch prepare(const Arguments& arguments, const Options& options, Outer outer) 
   if (options.only.empty() || is_chosen_file(options.only, program.path)) require_watchable(program.path);
   setenv("LD_PRELOAD", preload_list(installed_library()).c_str(), 1);
   return {program, arguments, begin_launch(options, outer), std::string(options.only)};
-}
-
-// Private like the trace, since it quotes command lines and source code.
-File open_report_file(const std::string& path) {
-  constexpr mode_t kPrivate = S_IRUSR | S_IWUSR;
-  const int file = checked(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, kPrivate),
-                           "cannot write the report to " + path);
-  if (struct stat found{}; fstat(file, &found) == 0 && S_ISREG(found.st_mode)) fchmod(file, kPrivate);
-  return File(fdopen(file, "w"));
 }
 
 // The status for a program whose own is 0.
@@ -80,7 +64,8 @@ TraceSelection select_only(const Destination& destination) {
 
 int supervise_and_report(const Launch& launch, const RunOptions& options) {
   // After the folder is made, since the report may be meant to go in it.
-  const File file = options.report_file.empty() ? nullptr : open_report_file(options.report_file);
+  const report::File file =
+      options.report_file.empty() ? nullptr : report::create_private_file(options.report_file, "the report");
   const TraceSelection selection = select_only(launch.destination);
   const Ending ending = supervise(launch.program);
   const int status = report_on(launch, ending, selection, options, file ? file.get() : stderr);

@@ -175,7 +175,8 @@ TEST_F(History, SaysWhatIsWrongWithACommand) {
   expect_refusal("whofreed history trace", "name a trace and an address");
   expect_refusal("whofreed history trace block", "is not an address");
   expect_refusal("whofreed history --rank 3 trace 0x10", "none of the ranks 3");
-  expect_refusal("whofreed timeline -o no/such/file trace", "cannot write no/such/file");
+  expect_refusal("whofreed timeline -o no/such/file trace", "cannot write the timeline to no/such/file");
+  EXPECT_EQ(output_of("umask 0; whofreed timeline -o made trace; stat -c %a made"), "600\n");
   expect_refusal("whofreed timeline trace > /dev/full", "cannot write the timeline");
   expect_refusal("whofreed record --history-limit 10K true", "1M or more");
   EXPECT_THAT(shell("on_terminal 'whofreed timeline trace'").out, HasSubstr("add -o"));
