@@ -1,5 +1,7 @@
 #include "shim/heap/backend.h"
 
+#include <sys/mman.h>
+
 #include <array>
 
 #include "shim/base/kernel.h"
@@ -21,6 +23,15 @@ constexpr std::array<std::string_view, 19> kLibcFunctions{
     "__libc_valloc", "__libc_pvalloc", "free_sized",    "free_aligned_sized"};
 
 alignas(16) constinit thread_local std::array<std::byte, 64> mimalloc_storage{};
+
+// Huge pages save faults, but each thread has its own segments, and most threads use only the start of one.
+void* map_for_mimalloc(void* hint, size_t size, int protection, int flags, int file, off_t offset) {
+  constexpr size_t kInSmallPages = size_t{4} << 20;
+  void* start = leaks::claiming_mmap(hint, size, protection, flags, file, offset);
+  if (start != MAP_FAILED && size > kInSmallPages)
+    kernel(SYS_madvise, address_of(start) + kInSmallPages, size - kInSmallPages, MADV_HUGEPAGE);
+  return start;
+}
 
 const link_map* foreign_allocator() {
   for (const std::string_view name : kLibcFunctions) {
@@ -74,7 +85,7 @@ bool Backend::load_mimalloc() {
       // Its search for NUMA nodes would change errno inside a malloc that succeeds.
       Substitute(
           "access", +[](const char* path, int mode) { return kernel(SYS_faccessat, AT_FDCWD, path, mode); }),
-      Substitute("mmap", leaks::claiming_mmap), Substitute("munmap", leaks::disowning_munmap),
+      Substitute("mmap", map_for_mimalloc), Substitute("munmap", leaks::disowning_munmap),
       Substitute("environ", &no_environment)};
   return mimalloc_.load(WHOFREED_MIMALLOC_PATH, substitutes, mimalloc_storage) &&
          mimalloc_.bind(mi_heap_malloc_, "mi_heap_malloc") && mimalloc_.bind(mi_free_, "mi_free") &&
